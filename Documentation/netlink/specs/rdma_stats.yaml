@@ -1,0 +1,276 @@
+# SPDX-License-Identifier: ((GPL-2.0 WITH Linux-syscall-note) OR BSD-3-Clause)
+
+name: rdma_stats
+protocol: genetlink
+uapi-header: rdma/rdma_stats_netlink.h
+
+doc: |
+  Counters of RDMA devices. A source is one hardware query and the counters
+  that it yields. Fetch the descriptors once with source-get, then the values
+  as often as needed with sample-get, and join the two by layout.
+
+definitions:
+  -
+    type: enum
+    name: kind
+    doc: How the value of a counter moves.
+    entries:
+      -
+        name: unknown
+        doc: The driver does not say.
+      -
+        name: counter
+        doc: Grows, except at a discontinuity.
+      -
+        name: gauge
+        doc: A level, which rises and falls.
+  -
+    type: enum
+    name: unit
+    doc: What one step of a counter stands for.
+    entries:
+      -
+        name: unknown
+        doc: The driver does not say.
+      -
+        name: bytes
+        doc: Octets.
+      -
+        name: words
+        doc: Four octets, whatever the width of the link.
+      -
+        name: packets
+        doc: Packets.
+      -
+        name: events
+        doc: Occurrences of what the name describes.
+      -
+        name: ticks
+        doc: Periods of a clock that depends on the device.
+      -
+        name: bits
+        doc: Bits on the wire.
+      -
+        name: objects
+        doc: Resources, such as queue pairs.
+  -
+    type: enum
+    name: scope
+    doc: |
+      Whose activity a source counts. Functions that share a port or an
+      adapter each report the same values for it, which must not be summed.
+    entries:
+      -
+        name: unknown
+        doc: The driver does not say.
+      -
+        name: function
+        doc: This function alone.
+      -
+        name: port
+        doc: Every function on the physical port.
+      -
+        name: adapter
+        doc: Every function on the adapter.
+  -
+    type: enum
+    name: group
+    doc: Where else the counters of a source appear.
+    entries:
+      -
+        name: hw-counters
+        doc: In the hw_counters directory and in nldev replies.
+      -
+        name: pma
+        doc: In the counters directory.
+      -
+        name: netlink
+        doc: Nowhere else.
+
+attribute-sets:
+  -
+    name: counter
+    attributes:
+      -
+        name: name
+        doc: Name of the counter, unique on its port.
+        type: string
+      -
+        name: kind
+        doc: How the value moves.
+        type: u8
+        enum: kind
+      -
+        name: unit
+        doc: What one step stands for.
+        type: u8
+        enum: unit
+      -
+        name: width
+        doc: Bits that the hardware keeps. Absent if the driver does not say.
+        type: u8
+      -
+        name: saturates
+        doc: The hardware stops at the largest value that fits the width.
+        type: flag
+      -
+        name: widened
+        doc: The hardware wraps, and the kernel extends the value to 64 bits.
+        type: flag
+  -
+    name: source
+    attributes:
+      -
+        name: dev-index
+        doc: Index of the device, as in nldev.
+        type: u32
+      -
+        name: dev-name
+        doc: Name of the device.
+        type: string
+        checks:
+          max-len: 63
+      -
+        name: port
+        doc: Port number, or 0 for the counters of the whole device.
+        type: u32
+      -
+        name: name
+        doc: |
+          Name of the source, unique on its port. A request may carry up to
+          16 of them, and selects the sources that have any of those names.
+        type: string
+        multi-attr: true
+        checks:
+          max-len: 31
+      -
+        name: layout
+        doc: |
+          Identifies this source together with its list of counters. It is
+          never reused, and changes when a counter is enabled or disabled.
+        type: uint
+      -
+        name: scope
+        doc: Whose activity the source counts.
+        type: u8
+        enum: scope
+      -
+        name: group
+        doc: Where else the counters appear.
+        type: u8
+        enum: group
+      -
+        name: sys-image-guid
+        doc: Equal on the functions of one adapter.
+        type: uint
+      -
+        name: counter
+        doc: One descriptor for each value, in the order of the values.
+        type: nest
+        nested-attributes: counter
+        multi-attr: true
+      -
+        name: max-age-ns
+        doc: |
+          Oldest snapshot that the caller accepts. 0 asks for a query that
+          begins after the request. The default is the lifespan for the
+          hw-counters group, and 0 for the others.
+        type: uint
+      -
+        name: time-ns
+        doc: When the values were sampled, on the caller's CLOCK_MONOTONIC.
+        type: uint
+      -
+        name: age-ns
+        doc: How old the values were when the message was written.
+        type: uint
+      -
+        name: generation
+        doc: Number of snapshots that the source has taken.
+        type: uint
+      -
+        name: discontinuities
+        doc: |
+          Number of times that counters were reset or may have lost counts.
+          The difference of two samples is exact only if this is equal in both.
+        type: uint
+      -
+        name: error
+        doc: |
+          Positive errno of the last query, present only while the source is
+          failing. The values are then the last good ones.
+        type: u32
+      -
+        name: stale-sets
+        doc: |
+          Number of QP-bound sets that did not answer, if any. The values hold
+          what those sets had counted when they last did.
+        type: u32
+      -
+        name: values
+        doc: |
+          Packed 64-bit values in host byte order, aligned to 4 bytes only.
+          Counters past the end of the array are unset. Absent, like the time
+          and the age, until a query has succeeded.
+        type: binary
+      -
+        name: saturated
+        doc: Position of a value that is stuck at its maximum.
+        type: u32
+        multi-attr: true
+
+operations:
+  list:
+    -
+      name: source-get
+      doc: Describe sources, one in each message. It queries no hardware.
+      attribute-set: source
+      dump:
+        pre: rdma-stats-nl-source-get-start
+        request:
+          attributes:
+            - dev-index
+            - dev-name
+            - port
+            - name
+        reply:
+          attributes:
+            - dev-index
+            - dev-name
+            - port
+            - name
+            - layout
+            - scope
+            - group
+            - sys-image-guid
+            - counter
+    -
+      name: sample-get
+      doc: |
+        Read sources, one in each message. Every query starts before the dump
+        waits for any.
+      attribute-set: source
+      dump:
+        pre: rdma-stats-nl-sample-get-start
+        request:
+          attributes:
+            - dev-index
+            - dev-name
+            - port
+            - name
+            - max-age-ns
+        reply:
+          attributes:
+            - dev-index
+            - dev-name
+            - port
+            - name
+            - layout
+            - time-ns
+            - age-ns
+            - generation
+            - discontinuities
+            - error
+            - stale-sets
+            - values
+            - saturated
