@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/*
+ * Serves alloc_hw_*_stats and get_hw_stats as one source.
+ *
+ * These drivers say nothing of width or kind, and some widen by themselves or
+ * count their own commands, so their values are never polled or changed. Some
+ * rely on the buffer keeping what they last wrote, so each port has just one.
+ */
+#include <rdma/rdma_counter.h>
+
+#include "priv.h"
+
+struct rdma_stats_hook {
+	struct rdma_stats_source_desc desc;
+	struct rdma_hw_stats *stats;
+	struct rdma_stats_counter counters[];
+};
+
+static int hook_query(struct rdma_stats_query *query)
+{
+	struct rdma_stats_port *port = rdma_stats_port_of(query->device, query->port);
+	const struct ib_device_ops *ops = &query->device->ops;
+	struct rdma_hw_stats *stats = query->set ? query->set->stats : port->hook->stats;
+	int count;
+
+	guard(mutex)(&port->dev->hook_lock);
+	if (query->set) {
+		mutex_lock(&query->set->lock);
+		count = ops->counter_update_stats(query->set) ?: stats->num_counters;
+		mutex_unlock(&query->set->lock);
+	} else {
+		count = ops->get_hw_stats(query->device, stats, query->port, stats->num_counters);
+	}
+	if (count < 0)
+		return count;
+
+	query->num_values = min_t(unsigned int, query->num_values, min(count, stats->num_counters));
+	memcpy(query->values, stats->value, query->num_values * sizeof(*query->values));
+	return 0;
+}
+
+static int hook_enable(struct ib_device *ibdev, u32 port_num,
+		       const struct rdma_stats_source_desc *desc,
+		       unsigned int index, bool enable)
+{
+	struct rdma_stats_port *port = rdma_stats_port_of(ibdev, port_num);
+	int err;
+
+	if (!ibdev->ops.modify_hw_stat)
+		return -EOPNOTSUPP;
+
+	guard(mutex)(&port->dev->hook_lock);
+	err = ibdev->ops.modify_hw_stat(ibdev, port_num, index, enable);
+	if (!err)
+		assign_bit(index, port->hook->stats->is_disabled, !enable);
+	return err;
+}
+
+static void describe(struct rdma_stats_port *port, struct rdma_stats_hook *hook)
+{
+	struct ib_device *ibdev = port->dev->ibdev;
+	const struct rdma_hw_stats *stats = hook->stats;
+	int i;
+
+	for (i = 0; i < stats->num_counters; i++) {
+		hook->counters[i].name = stats->descs[i].name;
+		hook->counters[i].width = 64;
+		if (stats->descs[i].flags & IB_STAT_FLAG_OPTIONAL)
+			hook->counters[i].flags = RDMA_STATS_OPTIONAL;
+	}
+	hook->desc = (struct rdma_stats_source_desc){
+		.name = "driver",
+		.counters = hook->counters,
+		.num_counters = stats->num_counters,
+		.query = hook_query,
+		.enable = hook_enable,
+	};
+	/* A device with no parent is software, and has no firmware to hang. */
+	if (!ibdev->dev.parent)
+		hook->desc.flags |= RDMA_STATS_NOWAIT;
+	if (port->num && ibdev->ops.counter_alloc_stats && ibdev->ops.counter_update_stats)
+		hook->desc.flags |= RDMA_STATS_QP_SETS;
+}
+
+int rdma_stats_hook_add(struct rdma_stats_port *port)
+{
+	struct ib_device *ibdev = port->dev->ibdev;
+	struct rdma_stats_source *src;
+	struct rdma_hw_stats *stats;
+	int i;
+
+	if (port->num && ibdev->ops.alloc_hw_port_stats)
+		stats = ibdev->ops.alloc_hw_port_stats(ibdev, port->num);
+	else if (!port->num && ibdev->ops.alloc_hw_device_stats)
+		stats = ibdev->ops.alloc_hw_device_stats(ibdev);
+	else
+		return 0;
+
+	if (stats && stats->descs && stats->num_counters > 0)
+		port->hook = kvzalloc(struct_size(port->hook, counters, stats->num_counters),
+				      GFP_KERNEL);
+	if (!port->hook) {
+		rdma_free_hw_stats_struct(stats);
+		return -ENOMEM;
+	}
+	port->hook->stats = stats;
+	describe(port, port->hook);
+
+	src = rdma_stats_source_add(port, &port->hook->desc, RDMA_STATS_GROUP_HW_COUNTERS);
+	if (IS_ERR(src))
+		return PTR_ERR(src);
+
+	guard(spinlock)(&port->lock);
+	port->lifespan = jiffies_to_nsecs(stats->lifespan);
+	for (i = 0; i < stats->num_counters; i++)
+		if (stats->descs[i].flags & IB_STAT_FLAG_OPTIONAL)
+			rdma_stats_mark_enabled(src, i, !test_bit(i, stats->is_disabled));
+	return 0;
+}
+
+void rdma_stats_hook_free(struct rdma_stats_port *port)
+{
+	if (port->hook)
+		rdma_free_hw_stats_struct(port->hook->stats);
+	kvfree(port->hook);
+}
+
+/* Gives a set the buffer that counter_update_stats fills, if it needs one. */
+int rdma_stats_hook_prepare_set(struct rdma_stats_source *set)
+{
+	struct rdma_counter *counter = set->set;
+
+	if (set->desc->query != hook_query)
+		return 0;
+	counter->stats = counter->device->ops.counter_alloc_stats(counter);
+	return counter->stats ? 0 : -ENOMEM;
+}

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* Checks a driver's description, and turns it into a source. */
+#include "priv.h"
+
+#define COUNTER_FLAGS	(RDMA_STATS_SATURATES | RDMA_STATS_RAW | RDMA_STATS_OPTIONAL)
+#define SOURCE_FLAGS	(RDMA_STATS_NETLINK_ONLY | RDMA_STATS_NOWAIT | RDMA_STATS_QP_SETS)
+
+static atomic64_t last_layout;
+
+static bool has_counter(const struct rdma_stats_source *src, unsigned int num_rows,
+			const char *name)
+{
+	unsigned int row;
+
+	for (row = 0; row < num_rows; row++)
+		if (src->rows[row].visible && !strcmp(src->desc->counters[row].name, name))
+			return true;
+	return false;
+}
+
+static bool is_name_taken(const struct rdma_stats_source *src, unsigned int row)
+{
+	const char *name = src->desc->counters[row].name;
+	const struct rdma_stats_source *other;
+
+	/* The PMA sources come last, and their files have a directory of their own. */
+	if (src->group == RDMA_STATS_GROUP_PMA)
+		return false;
+	list_for_each_entry(other, &src->port->sources, entry)
+		if (has_counter(other, other->desc->num_counters, name))
+			return true;
+	return has_counter(src, row, name) || !strcmp(name, "lifespan");
+}
+
+static bool is_file_name(const char *name)
+{
+	return name && *name && strlen(name) <= NAME_MAX && !strchr(name, '/') &&
+	       strcmp(name, ".") && strcmp(name, "..");
+}
+
+static const char *counter_mistake(const struct rdma_stats_source *src, unsigned int row)
+{
+	const struct rdma_stats_source_desc *desc = src->desc;
+	const struct rdma_stats_counter *counter = &desc->counters[row];
+
+	if (!is_file_name(counter->name))
+		return "its name is not a file name";
+	if (is_name_taken(src, row))
+		return "its name is already in use on this port";
+	if (counter->width < 1 || counter->width > 64)
+		return "its width is not between 1 and 64 bits";
+	if (counter->kind > RDMA_STATS_KIND_GAUGE || counter->unit > RDMA_STATS_UNIT_OBJECTS ||
+	    counter->flags & ~COUNTER_FLAGS || counter->pma >> RDMA_PMA_NUM_FIELDS)
+		return "it has an unknown kind, unit, flag or PMA field";
+	if (rdma_stats_wraps(counter) && counter->width < 32 && !desc->poll_ms)
+		return "it wraps in fewer than 32 bits, so the source needs poll_ms";
+	if (counter->flags & RDMA_STATS_OPTIONAL &&
+	    (!desc->enable || src->group != RDMA_STATS_GROUP_HW_COUNTERS))
+		return "it is optional, but nothing can enable it";
+	if (counter->kind == RDMA_STATS_KIND_GAUGE &&
+	    (counter->pma || desc->flags & RDMA_STATS_QP_SETS))
+		return "a gauge cannot add to a PMA field or be summed over sets";
+	return NULL;
+}
+
+static const char *source_mistake(const struct rdma_stats_port *port,
+				  const struct rdma_stats_source_desc *desc)
+{
+	const struct rdma_stats_source *other;
+
+	if (!desc->name || !*desc->name || strlen(desc->name) > RDMA_STATS_SOURCE_NAME_MAX)
+		return "its name is empty or too long";
+	list_for_each_entry(other, &port->sources, entry)
+		if (!strcmp(other->desc->name, desc->name))
+			return "its name is already in use on this port";
+	if (!desc->query)
+		return "it has no query";
+	if (!desc->counters || !desc->num_counters)
+		return "it has no counters";
+	if (desc->num_counters > RDMA_STATS_MAX_COUNTERS)
+		return "it has more than " __stringify(RDMA_STATS_MAX_COUNTERS) " counters";
+	if (desc->scope > RDMA_STATS_SCOPE_ADAPTER || desc->flags & ~SOURCE_FLAGS)
+		return "it has an unknown scope or flag";
+	if (desc->flags & RDMA_STATS_QP_SETS &&
+	    (!port->num || port->set_root || desc->flags & RDMA_STATS_NETLINK_ONLY))
+		return "only one hw_counters source of a port can have QP sets";
+	return NULL;
+}
+
+/* Returns a source with no row visible yet. */
+struct rdma_stats_source *
+rdma_stats_source_alloc(struct rdma_stats_port *port,
+			const struct rdma_stats_source_desc *desc)
+{
+	unsigned int num_rows = desc->num_counters;
+	struct rdma_stats_source *src;
+
+	src = kvzalloc(struct_size(src, rows, num_rows), GFP_KERNEL);
+	if (!src)
+		return NULL;
+	src->readings = kvcalloc(num_rows, sizeof(*src->readings), GFP_KERNEL);
+	if (!src->readings) {
+		kvfree(src);
+		return NULL;
+	}
+	src->desc = desc;
+	src->port = port;
+	src->root = src;
+	INIT_LIST_HEAD(&src->sets);
+	rdma_stats_query_init(src);
+	return src;
+}
+
+void rdma_stats_source_free(struct rdma_stats_source *src)
+{
+	mutex_destroy(&src->query_lock);
+	kvfree(src->readings);
+	kvfree(src);
+}
+
+static int add_row(struct rdma_stats_source *src, unsigned int row)
+{
+	const struct rdma_stats_source_desc *desc = src->desc;
+	const struct rdma_stats_counter *counter = &desc->counters[row];
+	const char *mistake;
+
+	if (desc->visible && !desc->visible(src->port->dev->ibdev, src->port->num, counter))
+		return 0;
+
+	mistake = counter_mistake(src, row);
+	if (mistake) {
+		pr_err("rdma_stats: source %s: counter %u (%s): %s\n", desc->name, row,
+		       counter->name ?: "", mistake);
+		return -EINVAL;
+	}
+
+	src->rows[row].visible = true;
+	src->rows[row].enabled = !(counter->flags & RDMA_STATS_OPTIONAL);
+	src->num_enabled += src->rows[row].enabled;
+	if (rdma_stats_wraps(counter)) {
+		u64 period = desc->poll_ms ? ms_to_ktime(desc->poll_ms) :
+					     rdma_stats_poll_period(counter);
+
+		src->poll_period = min_not_zero(src->poll_period, period);
+	}
+	return 0;
+}
+
+struct rdma_stats_source *
+rdma_stats_source_add(struct rdma_stats_port *port,
+		      const struct rdma_stats_source_desc *desc,
+		      enum rdma_stats_group group)
+{
+	const char *mistake = source_mistake(port, desc);
+	struct rdma_stats_source *src;
+	unsigned int row;
+	int err;
+
+	if (mistake) {
+		pr_err("rdma_stats: source %s: %s\n", desc->name ?: "", mistake);
+		return ERR_PTR(-EINVAL);
+	}
+
+	src = rdma_stats_source_alloc(port, desc);
+	if (!src)
+		return ERR_PTR(-ENOMEM);
+	src->group = group;
+	src->layout = atomic64_inc_return(&last_layout);
+	for (row = 0; row < desc->num_counters; row++) {
+		err = add_row(src, row);
+		if (err) {
+			rdma_stats_source_free(src);
+			return ERR_PTR(err);
+		}
+	}
+
+	if (desc->flags & RDMA_STATS_QP_SETS)
+		port->set_root = src;
+	list_add_tail(&src->entry, &port->sources);
+	return src;
+}
+
+/* Restarts the row, and drops the snapshot that no longer fits the layout. */
+void rdma_stats_mark_enabled(struct rdma_stats_source *src, unsigned int row,
+			     bool enabled)
+{
+	lockdep_assert_held(&src->port->lock);
+
+	if (src->rows[row].enabled == enabled)
+		return;
+	src->rows[row] = (struct rdma_stats_row){ .visible = true, .enabled = enabled };
+	src->num_enabled += enabled ? 1 : -1;
+	src->layout = atomic64_inc_return(&last_layout);
+	src->has_snapshot = false;
+}
+
+/* Starts or stops an optional counter. */
+int rdma_stats_enable(struct rdma_stats_source *src, unsigned int row, bool enable)
+{
+	struct rdma_stats_port *port = src->port;
+	int err = mutex_lock_killable(&src->query_lock);
+
+	if (err)
+		return err;
+	if (src->rows[row].enabled == enable)
+		goto unlock;
+
+	err = src->desc->enable(port->dev->ibdev, port->num, src->desc, row, enable);
+	if (err)
+		goto unlock;
+
+	spin_lock(&port->lock);
+	rdma_stats_mark_enabled(src, row, enable);
+	/* The query has changed, so earlier failures say nothing about it. */
+	src->outage.retry_at = 0;
+	rdma_stats_schedule(src);
+	spin_unlock(&port->lock);
+unlock:
+	mutex_unlock(&src->query_lock);
+	return err;
+}

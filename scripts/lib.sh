@@ -1,0 +1,48 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# Shared by the scripts in this directory.
+set -euo pipefail
+
+top=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+# shellcheck disable=SC2034 # for the scripts that source this file
+build=$top/build
+PATH=$PATH:/usr/sbin:/sbin
+
+step() { printf '  %-8s%s\n' "$1" "$2" >&2; }
+die() { echo "${0##*/}: $*" >&2; exit 1; }
+
+as_root() {
+	if ((EUID == 0)); then
+		"$@"
+	else
+		command -v sudo >/dev/null || die "this needs root, and sudo is missing: $*"
+		sudo "$@"
+	fi
+}
+
+# Replaces a file with standard input, but keeps its time if nothing changed.
+update_file() {
+	local content
+
+	content=$(cat)
+	[[ -e $1 && $(<"$1") == "$content" ]] || echo "$content" >"$1"
+}
+
+# logged WHAT LOG COMMAND...: runs a long step, with a line every half minute.
+logged() {
+	local what=$1 log=$2 began=$SECONDS pid ticks=0
+
+	shift 2
+	"$@" >"$log" 2>&1 </dev/null &
+	pid=$!
+	# shellcheck disable=SC2064 # the pid is local, so expand it now
+	trap "kill $pid; exit 130" INT TERM
+	while kill -0 "$pid" 2>/dev/null; do
+		sleep 0.1
+		((++ticks % 300)) || step ... "$what: $((SECONDS - began)) s, $(tail -n 1 "$log")"
+	done
+	trap - INT TERM
+	wait "$pid" && return
+	tail -n 40 "$log" >&2
+	die "$what failed; the whole log is in $log"
+}

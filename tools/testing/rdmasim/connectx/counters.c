@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+/* The counters, under the names that tests set them by, and their place in a reply. */
+#include "connectx.h"
+
+struct field {
+	const char *name;
+	enum cx_block block;
+	u16 offset;	/* in bits */
+	u8 width;
+};
+
+#define FIELD(name, block, layout, member, width) \
+	{ name, block, __mlx5_bit_off(layout, member), width }
+#define QUEUE(member) FIELD(#member, CX_QUEUE, query_q_counter_out, member, 32)
+#define CONG(member) FIELD(#member, CX_CONG, query_cong_statistics_out, member##_high, 64)
+#define VPORT(name, member) FIELD(name, CX_VPORT, query_vport_counter_out, member, 64)
+#define IB(name, member)						\
+	FIELD(name, CX_PPCNT_IB, ib_port_cntrs_grp_data_layout, member,	\
+	      __mlx5_bit_sz(ib_port_cntrs_grp_data_layout, member))
+#define OVERRUN_NIBBLES __mlx5_bit_off(ib_port_cntrs_grp_data_layout, link_overrun_errors)
+#define PHY(name, member, width) FIELD(name, CX_PPCNT_PHY, phys_layer_cntrs, member, width)
+#define PHY_STATISTICS(member) \
+	FIELD(#member, CX_PPCNT_PHY_STATISTICS, phys_layer_statistical_cntrs, member##_high, 64)
+
+#define MAX_BLOCK_FIELDS 32
+
+/* The fields of a block are adjacent. */
+static const struct field fields[] = {
+	QUEUE(rx_write_requests),
+	QUEUE(rx_read_requests),
+	QUEUE(rx_atomic_requests),
+	QUEUE(rx_dct_connect),
+	QUEUE(out_of_buffer),
+	QUEUE(out_of_sequence),
+	QUEUE(duplicate_request),
+	QUEUE(rnr_nak_retry_err),
+	QUEUE(packet_seq_err),
+	QUEUE(implied_nak_seq_err),
+	QUEUE(local_ack_timeout_err),
+	QUEUE(resp_local_length_error),
+	QUEUE(resp_cqe_error),
+	QUEUE(req_cqe_error),
+	QUEUE(req_remote_invalid_request),
+	QUEUE(req_remote_access_errors),
+	QUEUE(resp_remote_access_errors),
+	QUEUE(resp_cqe_flush_error),
+	QUEUE(req_cqe_flush_error),
+	QUEUE(req_transport_retries_exceeded),
+	QUEUE(req_rnr_retries_exceeded),
+	QUEUE(roce_adp_retrans),
+	QUEUE(roce_adp_retrans_to),
+	QUEUE(roce_slow_restart),
+	QUEUE(roce_slow_restart_cnps),
+	QUEUE(roce_slow_restart_trans),
+	CONG(rp_cnp_ignored),
+	CONG(rp_cnp_handled),
+	CONG(np_ecn_marked_roce_packets),
+	CONG(np_cnp_sent),
+	VPORT("unicast_rcv_packets", received_ib_unicast.packets),
+	VPORT("unicast_rcv_bytes", received_ib_unicast.octets),
+	VPORT("unicast_xmit_packets", transmitted_ib_unicast.packets),
+	VPORT("unicast_xmit_bytes", transmitted_ib_unicast.octets),
+	VPORT("multicast_rcv_packets", received_ib_multicast.packets),
+	VPORT("multicast_rcv_bytes", received_ib_multicast.octets),
+	VPORT("multicast_xmit_packets", transmitted_ib_multicast.packets),
+	VPORT("multicast_xmit_bytes", transmitted_ib_multicast.octets),
+	IB("symbol_error", symbol_error_counter),
+	IB("link_error_recovery", link_error_recovery_counter),
+	IB("link_downed", link_downed_counter),
+	IB("port_rcv_errors", port_rcv_errors),
+	IB("port_rcv_remote_physical_errors", port_rcv_remote_physical_errors),
+	IB("port_rcv_switch_relay_errors", port_rcv_switch_relay_errors),
+	IB("port_xmit_discards", port_xmit_discards),
+	IB("port_xmit_constraint_errors", port_xmit_constraint_errors),
+	IB("port_rcv_constraint_errors", port_rcv_constraint_errors),
+	IB("port_xmit_wait", port_xmit_wait),
+	IB("VL15_dropped", vl_15_dropped),
+	{ "local_link_integrity_errors", CX_PPCNT_IB, OVERRUN_NIBBLES, 4 },
+	{ "excessive_buffer_overrun_errors", CX_PPCNT_IB, OVERRUN_NIBBLES + 4, 4 },
+	FIELD("rx_icrc_encapsulated", CX_PPCNT_ETH_EXT, eth_extended_cntrs_grp_data_layout,
+	      rx_icrc_encapsulated_high, 64),
+	PHY("phy_symbol_errors_pcs", symbol_errors_high, 64),
+	PHY("phy_fc_fec_corrected_lane0", fc_fec_corrected_blocks_lane0_high, 64),
+	PHY("phy_fc_fec_corrected_lane3", fc_fec_corrected_blocks_lane3_high, 64),
+	PHY("phy_rs_fec_corrected_blocks", rs_fec_corrected_blocks_high, 64),
+	PHY("phy_fc_fec_uncorrectable_lane0", fc_fec_uncorrectable_blocks_lane0_high, 64),
+	PHY("phy_fc_fec_uncorrectable_lane3", fc_fec_uncorrectable_blocks_lane3_high, 64),
+	PHY("phy_rs_fec_uncorrectable_blocks", rs_fec_uncorrectable_blocks_high, 64),
+	PHY("phy_link_down_events", link_down_events, 32),
+	PHY("phy_link_recovery_events", successful_recovery_events, 32),
+	PHY_STATISTICS(phy_received_bits),
+	PHY_STATISTICS(phy_symbol_errors),
+	PHY_STATISTICS(phy_corrected_bits),
+	FIELD("flow_packets", CX_FLOW, traffic_counter, packets, 64),
+};
+
+static const char *counter_name(unsigned int index)
+{
+	return fields[index].name;
+}
+
+struct rdmasim_card *cx_create_card(unsigned int number)
+{
+	char name[sizeof("connectx4294967295")];
+
+	snprintf(name, sizeof(name), "connectx%u", number);
+	return rdmasim_card_create(name, counter_name, ARRAY_SIZE(fields), CX_QUEUE_SETS);
+}
+
+/* The driver allocates the port's own set first. Bound sets are their own banks. */
+unsigned int cx_bank_of_set(unsigned int set)
+{
+	return set == 1 ? 0 : set;
+}
+
+static void put_field(u8 *reply, const struct field *field, u64 value)
+{
+	int byte = field->offset / 8;
+
+	/* InfiniBand port counters saturate. The others wrap. */
+	if (field->block == CX_PPCNT_IB)
+		value = min(value, U64_MAX >> (64 - field->width));
+
+	if (field->width == 4)
+		reply[byte] |= value << (4 - field->offset % 8);
+	for (byte += field->width / 8; byte > field->offset / 8; value >>= 8)
+		reply[--byte] = value;
+}
+
+/* Writes a block's counters into a zeroed reply. */
+void cx_fill(struct cx_function *fn, enum cx_block block, unsigned int bank, u8 *reply)
+{
+	unsigned int first = 0, count = 0, i;
+	u64 values[MAX_BLOCK_FIELDS];
+
+	while (fields[first].block != block)
+		first++;
+	while (first + count < ARRAY_SIZE(fields) && fields[first + count].block == block)
+		count++;
+
+	rdmasim_read(fn->card, bank, first, count, values);
+	for (i = 0; i < count; i++)
+		put_field(reply, &fields[first + i], values[i]);
+}

@@ -1,0 +1,240 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# Shared by the tests. A test is a function named test_*, and a script ends by
+# calling run_tests. Each runs in a subshell that stops at the first failure.
+# Whatever it starts in the background, and every device, goes when it ends.
+# shellcheck disable=SC2034 # the variables are for the tests
+
+here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+# shellcheck source=/dev/null
+. "$here/../kselftest/ktap_helpers.sh"
+PATH=$PATH:$here
+
+SIM=/sys/kernel/debug/rdmasim
+IB=/sys/class/infiniband
+PORT=$IB/mlx5_0/ports/1
+
+fail() {
+	echo "$*" >&2
+	exit 1
+}
+
+# expect WHAT GOT WANTED
+expect() {
+	[[ $2 == "$3" ]] || fail "$1: got '$2', wanted '$3'"
+}
+
+# expect_between WHAT GOT LOWEST HIGHEST
+expect_between() {
+	[[ $2 ]] && (($2 >= $3 && $2 <= $4)) && return
+	fail "$1: got '$2', wanted $3 to $4"
+}
+
+# expect_file FILE WANTED, where WANTED is a value or the name of an errno
+expect_file() {
+	expect "$1" "$(counter_reader show "$1")" "${1##*/} $2"
+}
+
+# expect_error MESSAGE COMMAND...
+expect_error() {
+	local output
+
+	! output=$("${@:2}" 2>&1) || fail "succeeded: ${*:2}"
+	[[ $output == *"$1"* ]] || fail "${*:2}: got '$output', wanted '$1'"
+}
+
+# within SECONDS COMMAND...: waits for a command to succeed.
+within() {
+	local end=$(($(now_ms) + $1 * 1000))
+
+	until "${@:2}" &>/dev/null; do
+		(($(now_ms) < end)) || fail "no success within $1 s: ${*:2}"
+		sleep 0.05
+	done
+}
+
+now_ms() {
+	echo $((${EPOCHREALTIME/./} / 1000))
+}
+
+write() {
+	echo "$2" >"$1"
+}
+
+as_nobody() {
+	setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
+}
+
+# set_counters CARD LINE...: then waits out the default lifespan.
+set_counters() {
+	printf '%s\n' "${@:2}" >"$SIM/$1/counters"
+	sleep 0.02
+}
+
+# Gives each counter of a card a different value, small enough for any width.
+number_counters() {
+	awk '!/@/ { print $1, ($1 ~ /integrity|overrun/ ? NR % 13 + 1 : NR + 100) }' \
+		"$SIM/$1/counters" >"$TMPDIR/numbered"
+	cat "$TMPDIR/numbered" >"$SIM/$1/counters"
+	sleep 0.02
+}
+
+# set_fault CARD COMMAND none|fail|refuse|hang
+set_fault() {
+	echo "$2 $3" >"$SIM/$1/faults"
+	[[ $3 != hang ]] || echo "$1 $2" >>"$TMPDIR/hung"
+}
+
+# commands CARD [COMMAND]: how many the card has served since reset_commands.
+commands() {
+	awk -v name="${2:-total}" '$1 == name { count = $2 } END { print count + 0 }' \
+		"$SIM/$1/commands"
+}
+
+reset_commands() {
+	local file
+
+	for file in "$SIM"/*/commands; do
+		echo >"$file"
+	done
+}
+
+# add_connectx [PARAMETER...]: the devices are mlx5_N and the cards connectxN.
+add_connectx() {
+	modprobe mlx5_ib
+	modprobe rdmasim_connectx "$@"
+}
+
+# add_soft KIND NAME PORTS
+add_soft() {
+	modprobe rdmasim_soft
+	echo "$*" >$SIM/new_device
+}
+
+# add_rxe NUMBER: the device is rxeN, on a dummy netdev with address 192.0.2.N+1.
+add_rxe() {
+	modprobe rdma_rxe
+	ip -batch - <<-END
+		link add "net$1" type dummy
+		address add 192.0.2.$(($1 + 1))/24 dev net$1
+		link set net$1 up
+	END
+	rdma link add "rxe$1" type rxe netdev "net$1"
+}
+
+# hold_qps DEVICE COUNT: sets $holder, for release_qps.
+hold_qps() {
+	local ready
+
+	rm -f "$TMPDIR/ready"
+	mkfifo "$TMPDIR/ready"
+	qp_hold "$@" >"$TMPDIR/ready" &
+	holder=$!
+	read -r ready <"$TMPDIR/ready"
+}
+
+# bind_sets COUNT: on mlx5_0. The card's banks for them are 2 and up.
+bind_sets() {
+	rdma statistic qp set link mlx5_0/1 auto pid on
+	hold_qps mlx5_0 "$1"
+}
+
+release_qps() {
+	kill "${1:-$holder}"
+	wait "${1:-$holder}"
+}
+
+# rdma_counter LINK NAME: its value in "rdma statistic show", or "null".
+rdma_counter() {
+	local pattern="\"$2\":([0-9]+)"
+
+	[[ $(rdma -j statistic show link "$1") =~ $pattern ]] && echo "${BASH_REMATCH[1]}" || echo null
+}
+
+# Unloads the loaded modules among those named, in order.
+unload() {
+	local module loaded=()
+
+	for module; do
+		[[ ! -e /sys/module/$module/initstate ]] || loaded+=("$module")
+	done
+	((!${#loaded[@]})) || rmmod "${loaded[@]}"
+}
+
+remove_devices() {
+	local card command link links=
+
+	if [[ -e $TMPDIR/hung ]]; then
+		while read -r card command; do
+			[[ ! -d $SIM/$card ]] || set_fault "$card" "$command" none
+		done <"$TMPDIR/hung"
+		rm "$TMPDIR/hung"
+	fi
+	for link in "$IB"/rxe*; do
+		[[ ! -e $link ]] || links+="link delete ${link##*/}"$'\n'
+	done
+	[[ ! $links ]] || echo -n "$links" | rdma -batch -
+	unload dummy rdmasim_{connectx,soft,cxgb4} ocrdma rdmasim_ocrdma
+}
+
+# use_modules ours|stock: swaps the RDMA modules, with no device present.
+use_modules() {
+	remove_devices
+	unload mlx5_ib iw_cxgb4 rdma_rxe rdma_ucm rdma_cm iw_cm ib_cm ib_umad ib_uverbs ib_core
+	mount --bind "$RDMA_GUESTS/$1/lib/modules" /usr/lib/modules
+}
+
+end_test() {
+	local jobs
+
+	set +e
+	jobs=$(jobs -p)
+	# shellcheck disable=SC2086 # one word for each job
+	[[ ! $jobs ]] || kill $jobs 2>/dev/null
+	if [[ -e $TMPDIR/hung ]]; then
+		remove_devices
+		wait
+	else
+		wait
+		remove_devices
+	fi
+}
+
+# Fails if the kernel has complained since the last call.
+check_kernel_log() {
+	local log
+
+	log=$(dmesg --read-clear)
+	! grep -A40 -E 'WARNING:|BUG:|Call Trace:|ODEBUG:|kmemleak: [0-9]+ new' <<<"$log"
+}
+
+# Runs the script's tests, or those whose names match $ONLY.
+run_tests() {
+	local tests name
+
+	ktap_print_header
+	if [[ ! $RDMA_GUESTS ]]; then
+		ktap_skip_all "needs the card models, which load only in a guest"
+		exit "$KSFT_SKIP"
+	fi
+	mapfile -t tests < <(sed -n 's/^test_\(.*\)() {$/\1/p' "$0" | grep -E "${ONLY:-.}")
+	ktap_set_plan ${#tests[@]}
+	for name in "${tests[@]}"; do
+		(
+			set -eE -o pipefail
+			shopt -s inherit_errexit
+			trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+			trap end_test EXIT
+			"test_$name"
+		) &>"$TMPDIR/output"
+		# shellcheck disable=SC2181 # in a condition, set -e would do nothing
+		if (($? == 0)) && check_kernel_log >>"$TMPDIR/output"; then
+			ktap_test_pass "${name//_/ }"
+		else
+			ktap_test_fail "${name//_/ }"
+			check_kernel_log >>"$TMPDIR/output"
+		fi
+		sed 's/^/# /' "$TMPDIR/output"
+	done
+	ktap_finished
+}
