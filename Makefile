@@ -14,7 +14,7 @@ replacements := core/ib_core hw/mlx5/mlx5_ib
 replacements := $(replacements:%=drivers/infiniband/%.ko)
 card_models := $(addprefix tools/testing/rdmasim/,rdmasim.ko rdmasim_connectx.ko)
 models := $(card_models) tools/testing/rdmasim/rdmasim_soft.ko
-test_suites := guest debug
+test_suites := check-lint check-kunit guest debug
 sources := $(shell find Documentation drivers include patches scripts tools -mindepth 1) \
 	Kconfig MAINTAINERS
 
@@ -51,6 +51,12 @@ tools: ## Build build/bin/rdmastat
 	sed '/^# tests/,$$d' tools/rdma/rdmastat/packages | scripts/install-packages -
 	$(MAKE) -C tools/rdma/rdmastat -j$$(nproc) O=$(build)/rdmastat
 	install -pD -t $(build)/bin $(build)/rdmastat/rdmastat
+
+check-lint: $(build)/tree.stamp $(build)/packages-test.stamp
+	scripts/$@
+
+check-kunit: $(build)/debug.stamp
+	scripts/$@
 
 clean: ## Remove build/
 	rm -rf $(build)

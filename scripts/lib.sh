@@ -46,3 +46,29 @@ logged() {
 	tail -n 40 "$log" >&2
 	die "$what failed; the whole log is in $log"
 }
+
+# verdict NAME COMMAND...: runs a check, and prints its result as a TAP line.
+verdict() {
+	local output status
+
+	# Not in a condition, where "set -e" would not reach a shell function.
+	set +e
+	output=$(set -e; shopt -s inherit_errexit; "${@:2}" 2>&1)
+	status=$?
+	set -e
+	if ((status)); then
+		echo "not ok - $1"
+		tail -n 100 <<<"$output" | sed 's/^/# /'
+	else
+		echo "ok - $1"
+	fi
+}
+
+# Fails, with the output, if a command prints anything.
+silent() {
+	local output
+
+	output=$("$@" 2>&1) && [[ ! $output ]] && return
+	echo "$output"
+	return 1
+}

@@ -24,7 +24,8 @@ static const char *counter_name(unsigned int index)
 
 static struct rdma_hw_stats *alloc_port_stats(struct ib_device *ibdev, u32 port)
 {
-	return rdma_alloc_hw_stats_struct(descs, ARRAY_SIZE(descs), 100);
+	return rdma_alloc_hw_stats_struct(descs, to_soft(ibdev)->kind == &soft_small ?
+					  2 : ARRAY_SIZE(descs), 100);
 }
 
 static struct rdma_hw_stats *alloc_device_stats(struct ib_device *ibdev)
@@ -78,4 +79,17 @@ const struct soft_kind soft_hook = {
 	.counter_name = counter_name,
 	.num_counters = NUM_COUNTERS,
 	.init = init_hook,
+};
+
+static int init_small(struct ib_device *ibdev)
+{
+	return init_hook(ibdev) ?: example_stats_init(ibdev);
+}
+
+/* Every sort of source in few allocations, for the test that fails each of them. */
+const struct soft_kind soft_small = {
+	.name = "small",
+	.counter_name = counter_name,
+	.num_counters = NUM_COUNTERS,
+	.init = init_small,
 };

@@ -8,12 +8,15 @@
 
 #include "soft.h"
 
+#define MAX_COMPLETIONS 4096
+
 struct soft_pd {
 	struct ib_pd ibpd;
 };
 
 struct soft_ah {
 	struct ib_ah ibah;
+	u16 dlid;
 };
 
 struct soft_cq {
@@ -50,6 +53,15 @@ static int pd_needs_nothing(struct ib_pd *pd, struct ib_udata *udata)
 
 static int create_ah(struct ib_ah *ah, struct rdma_ah_init_attr *attr, struct ib_udata *udata)
 {
+	container_of(ah, struct soft_ah, ibah)->dlid = rdma_ah_get_dlid(attr->ah_attr);
+	return 0;
+}
+
+/* The MAD layer takes a reply only from where the request went. */
+static int query_ah(struct ib_ah *ah, struct rdma_ah_attr *attr)
+{
+	*attr = (struct rdma_ah_attr){ .type = ah->type };
+	rdma_ah_set_dlid(attr, container_of(ah, struct soft_ah, ibah)->dlid);
 	return 0;
 }
 
@@ -61,6 +73,8 @@ static int destroy_ah(struct ib_ah *ah, u32 flags)
 static int create_cq(struct ib_cq *ibcq, const struct ib_cq_init_attr *attr,
 		     struct uverbs_attr_bundle *attrs)
 {
+	if (attr->cqe > MAX_COMPLETIONS)
+		return -EINVAL;
 	spin_lock_init(&to_cq(ibcq)->lock);
 	ibcq->cqe = attr->cqe;
 	return kfifo_alloc(&to_cq(ibcq)->completions, attr->cqe, GFP_KERNEL);
@@ -188,6 +202,7 @@ static const struct ib_device_ops loopback_ops = {
 	.alloc_pd = pd_needs_nothing,
 	.dealloc_pd = pd_needs_nothing,
 	.create_ah = create_ah,
+	.query_ah = query_ah,
 	.destroy_ah = destroy_ah,
 	.create_cq = create_cq,
 	.destroy_cq = destroy_cq,

@@ -12,7 +12,7 @@
 #define MAX_PORTS 1024
 
 static const struct soft_kind *kinds[] = {
-	&soft_ib, &soft_hook, &soft_wide, &soft_duplicate, &soft_bad_width,
+	&soft_ib, &soft_hook, &soft_small, &soft_wide, &soft_duplicate, &soft_bad_width,
 };
 
 static char numbered_names[SOFT_MANY_COUNTERS][sizeof("counter,000")];

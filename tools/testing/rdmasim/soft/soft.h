@@ -47,7 +47,8 @@ enum soft_register {
 	SOFT_NUM_REGISTERS
 };
 
-extern const struct soft_kind soft_ib, soft_hook, soft_wide, soft_duplicate, soft_bad_width;
+extern const struct soft_kind soft_ib, soft_hook, soft_small, soft_wide;
+extern const struct soft_kind soft_duplicate, soft_bad_width;
 
 const char *soft_numbered_name(unsigned int index);
 int soft_read_registers(struct ib_device *ibdev, u32 port, u64 *registers);

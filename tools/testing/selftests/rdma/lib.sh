@@ -173,7 +173,7 @@ remove_devices() {
 	for link in "$IB"/rxe*; do
 		[[ ! -e $link ]] || links+="link delete ${link##*/}"$'\n'
 	done
-	[[ ! $links ]] || echo -n "$links" | rdma -batch -
+	[[ ! $links ]] || echo -n "$links" | rdma --batch -
 	unload dummy rdmasim_{connectx,soft,cxgb4} ocrdma rdmasim_ocrdma
 }
 
@@ -223,7 +223,7 @@ run_tests() {
 		(
 			set -eE -o pipefail
 			shopt -s inherit_errexit
-			trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+			trap '((BASH_SUBSHELL > 1)) || echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
 			trap end_test EXIT
 			"test_$name"
 		) &>"$TMPDIR/output"

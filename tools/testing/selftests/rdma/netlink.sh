@@ -4,7 +4,7 @@
 # shellcheck source=tools/testing/selftests/rdma/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-test_the_dump_of_an_unprivileged_user_equals_sysfs() {
+test_the_dump_equals_sysfs() {
 	add_connectx functions=2 profile=cx7,cx4
 	add_soft ib sim0 2
 	add_rxe 0
@@ -13,7 +13,7 @@ test_the_dump_of_an_unprivileged_user_equals_sysfs() {
 	number_counters sim0
 	set_counters sim0 "rx_octets@2 $((1 << 62))" "crc_errors@1 70000"
 
-	as_nobody netlink_client.py sysfs-view | sort >"$TMPDIR/netlink"
+	python3 "$here/netlink_client.py" | sort >"$TMPDIR/netlink"
 	cd $IB
 	grep -r . ./*/hw_counters ./*/ports/*/*counters | grep -v lifespan | sort >"$TMPDIR/sysfs"
 	diff "$TMPDIR/sysfs" "$TMPDIR/netlink"
@@ -28,7 +28,7 @@ test_cli_py_decodes_a_filtered_dump() {
 	python3 "$kernel/tools/net/ynl/cli.py" --no-schema --output-json \
 		--spec "$kernel/Documentation/netlink/specs/rdma_stats.yaml" \
 		--dump sample-get --json '{"dev-name": "mlx5_0", "name": ["pma"]}' >"$TMPDIR/dump"
-	expect dump "$(jq -c 'map([.name, .port, .generation, .saturated, .values[32:48]])' \
+	expect dump "$(jq -c 'map([.name[], .port, .generation, .saturated, .values[32:48]])' \
 		"$TMPDIR/dump")" '[["pma",1,1,[2],"ff00000000000000"]]'
 }
 

@@ -1,0 +1,145 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# Firmware that fails, refuses or hangs, and readers that ask too much.
+# shellcheck source=tools/testing/selftests/rdma/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+unreadable() {
+	counter_reader show "$PORT"/{counters,hw_counters}/* | awk '$2 ~ /^E/' | xargs
+}
+
+test_a_failing_source_costs_only_its_own_counters() {
+	add_connectx
+	set_counters connectx0 "out_of_buffer 5"
+	expect before "$(rdma_counter mlx5_0/1 np_cnp_sent)" 0
+	set_fault connectx0 QUERY_CONG_STATISTICS fail
+	sleep 0.02
+	expect files "$(unreadable)" \
+		"$(echo {np_cnp_sent,np_ecn_marked_roce_packets,rp_cnp_handled,rp_cnp_ignored}" EOPNOTSUPP")"
+	expect "its counter in nldev" "$(rdma_counter mlx5_0/1 np_cnp_sent)" null
+	expect "another in nldev" "$(rdma_counter mlx5_0/1 out_of_buffer)" 5
+}
+
+test_a_failing_source_does_not_fail_registration() {
+	unload mlx5_ib
+	modprobe rdmasim_connectx
+	unload mlx5_ib
+	set_fault connectx0 QUERY_Q_COUNTER fail
+	modprobe mlx5_ib
+	expect_file $PORT/hw_counters/out_of_buffer EOPNOTSUPP
+	expect_file $PORT/hw_counters/np_cnp_sent 0
+}
+
+test_refusals_back_off_log_once_and_recover() {
+	local began outage
+
+	add_connectx
+	set_counters connectx0 "unicast_rcv_packets 8"
+	set_fault connectx0 PPCNT_0x20 refuse
+	dmesg --clear
+	began=$(now_ms)
+	counter_reader scrape 100 $PORT/counters/*
+	expect_between "refused commands" "$(commands connectx0 PPCNT_0x20)" 2 15
+	expect log "$(dmesg --notime)" "rdma_stats: mlx5_0/1: cannot read source pma: -EIO"
+	expect_file $PORT/counters/symbol_error EOPNOTSUPP
+	expect_file $PORT/counters/port_rcv_packets 8
+
+	set_fault connectx0 PPCNT_0x20 none
+	outage=$(($(now_ms) - began))
+	within $((outage / 1000 + 2)) cat $PORT/counters/symbol_error
+}
+
+test_writing_lifespan_retries_now() {
+	add_connectx
+	set_fault connectx0 PPCNT_0x20 refuse
+	expect_file $PORT/counters/symbol_error EOPNOTSUPP
+	sleep 2
+	expect_file $PORT/counters/symbol_error EOPNOTSUPP
+	set_fault connectx0 PPCNT_0x20 none
+	expect_file $PORT/counters/symbol_error EOPNOTSUPP
+	write $PORT/hw_counters/lifespan 10
+	expect_file $PORT/counters/symbol_error 0
+}
+
+test_hung_firmware_delays_one_read_and_recovers() {
+	local began
+
+	add_connectx functions=2
+	set_fault connectx0 QUERY_Q_COUNTER hang
+	began=$(now_ms)
+	timeout 5 counter_reader show $PORT/{counters,hw_counters}/* >"$TMPDIR/pass"
+	expect_between "milliseconds for a pass" $(($(now_ms) - began)) 900 2000
+	expect "files that fail" "$(grep -c EOPNOTSUPP "$TMPDIR/pass")" 26
+	expect nldev "$(rdma_counter mlx5_0/1 np_cnp_sent)" 0
+	expect_file $IB/mlx5_1/ports/1/hw_counters/out_of_buffer 0
+
+	set_counters connectx0 "out_of_buffer 6"
+	set_fault connectx0 QUERY_Q_COUNTER none
+	within 2 grep -x 6 $PORT/hw_counters/out_of_buffer
+}
+
+test_a_waiting_reader_can_be_killed() {
+	local began reader
+
+	add_connectx
+	set_fault connectx0 QUERY_Q_COUNTER hang
+	{ read -r <$PORT/hw_counters/out_of_buffer; } &
+	reader=$!
+	sleep 0.1
+	disown $reader
+	[[ $(<"/proc/$reader/stat") == *") D "* ]] || fail "the reader is not waiting"
+	began=$(now_ms)
+	kill -KILL $reader
+	within 1 test ! -e /proc/$reader
+	# A reader that had run into the timeout would have left a line.
+	expect "timeouts after $(($(now_ms) - began)) ms" "$(dmesg | grep -c ETIMEDOUT)" 0
+}
+
+test_removal_releases_readers_and_waits_for_the_query() {
+	local remover
+
+	add_soft ib sim0 1
+	set_fault sim0 READ hang
+	expect_file $IB/sim0/hw_counters/active_qps EOPNOTSUPP
+	write $SIM/del_device sim0 &
+	remover=$!
+	within 5 test ! -e $IB/sim0
+	kill -0 $remover
+	set_fault sim0 READ none
+	wait $remover
+}
+
+# paced FILE COUNTER
+paced() {
+	local began reads stale share
+
+	set_counters connectx0 "$2 1 1000000"
+	write $SIM/connectx0/latency_us 5000
+	reset_commands
+	began=$(now_ms)
+	counter_reader spin "$1" 2 >"$TMPDIR/spun"
+	share=$(($(commands connectx0) * 5 * 100 / ($(now_ms) - began)))
+	read -r reads stale <"$TMPDIR/spun"
+	echo "${1##*/}: $share% of the firmware's time, $reads reads"
+	expect_between "percent of the firmware's time" "$share" 2 25
+	expect "stale values" "$stale" 0
+}
+
+test_unprivileged_readers_are_paced_and_never_stale() {
+	add_connectx
+	write $PORT/hw_counters/lifespan 0
+	paced $PORT/counters/port_rcv_packets unicast_rcv_packets
+	paced $PORT/hw_counters/out_of_buffer out_of_buffer
+}
+
+test_root_does_not_wait_for_the_turn_of_others() {
+	add_connectx
+	write $SIM/connectx0/latency_us 800000
+	as_nobody cat $PORT/counters/symbol_error >/dev/null
+	write $SIM/connectx0/latency_us 0
+	# The next turn is 3.2 s away.
+	timeout 2 cat $PORT/counters/symbol_error >/dev/null
+	! as_nobody timeout 0.5 cat $PORT/counters/symbol_error || fail "a user jumped the queue"
+}
+
+run_tests

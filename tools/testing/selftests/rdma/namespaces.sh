@@ -1,0 +1,69 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# What other network namespaces see.
+# shellcheck source=tools/testing/selftests/rdma/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+OPT_IN=/sys/module/ib_core/parameters/netns_counters
+
+# Runs shell code, with this library's checks, in the namespace "tenant".
+as_tenant() {
+	ip netns exec tenant bash -ec ". $here/lib.sh; $1"
+}
+
+test_shared_mode_shows_only_a_ports_hw_counters() {
+	add_connectx
+	add_soft ib sim0 1
+	set_counters connectx0 "out_of_buffer 5"
+	ip netns add tenant
+	as_tenant "expect_file $PORT/hw_counters/out_of_buffer 5
+		expect mode \$(stat -c %a $PORT/hw_counters/lifespan) 444
+		expect_error 'Permission denied' write $PORT/hw_counters/lifespan 0
+		chmod 644 $PORT/hw_counters/lifespan
+		expect_error 'not permitted' write $PORT/hw_counters/lifespan 0
+		[[ ! -e $PORT/counters && ! -e $IB/sim0/hw_counters ]]
+		expect nldev \$(rdma_counter mlx5_0/1 out_of_buffer) 5
+		expect sources \$(stats_dump once) 4"
+	expect "the owner's sources" "$(stats_dump once)" 11
+	expect_file $PORT/hw_counters/lifespan 12
+
+	ip netns delete tenant
+	expect_file $IB/sim0/hw_counters/active_qps 0
+}
+
+test_the_administrator_can_share_the_rest_and_take_it_back() {
+	add_soft ib sim0 1
+	set_counters sim0 "active_qps 3" "rx_frames@1 4"
+	write $OPT_IN 1
+	ip netns add tenant
+	as_tenant "expect_file $IB/sim0/hw_counters/active_qps 3
+		expect_file $IB/sim0/ports/1/counters/port_rcv_packets 4
+		expect mode \$(stat -c %a $IB/sim0/hw_counters/lifespan) 444
+		expect sources \$(stats_dump once) 4"
+	write $OPT_IN 0
+	as_tenant "expect_file $IB/sim0/ports/1/counters/port_rcv_packets EOPNOTSUPP
+		expect sources \$(stats_dump once) 1"
+	ip netns delete tenant
+}
+
+test_a_device_takes_its_totals_along_in_exclusive_mode() {
+	add_connectx
+	within 10 rdma system set netns exclusive
+	set_counters connectx0 "out_of_buffer 4294967295" "link_downed 2"
+	expect_file $PORT/hw_counters/out_of_buffer 4294967295
+	ip netns add tenant
+	as_tenant "expect sources \$(stats_dump once) 0"
+
+	rdma dev set mlx5_0 netns tenant
+	set_counters connectx0 "out_of_buffer +2"
+	expect "sources left behind" "$(stats_dump once)" 0
+	as_tenant "expect_file $PORT/hw_counters/out_of_buffer 4294967297
+		expect_file $PORT/counters/link_downed 2
+		write $PORT/hw_counters/lifespan 0
+		expect sources \$(stats_dump once) 7"
+	ip netns delete tenant
+	within 10 grep -x 4294967297 $PORT/hw_counters/out_of_buffer
+	within 10 rdma system set netns shared
+}
+
+run_tests

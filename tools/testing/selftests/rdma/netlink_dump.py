@@ -1,0 +1,288 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""What the dumps of the rdma_stats family say, and what they cost."""
+
+import errno
+import os
+import re
+import socket
+import struct
+import subprocess
+import sys
+import time
+import traceback
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+SIM = Path("/sys/kernel/debug/rdmasim")
+
+
+def lib(command):
+    subprocess.run(["bash", "-ec", f". {HERE}/lib.sh; {command}"], check=True)
+
+
+def control(card, file, *lines):
+    (SIM / card / file).write_text("\n".join(map(str, lines)) + "\n")
+
+
+def take_commands(card):
+    lines = (SIM / card / "commands").read_text().splitlines()[:-1]
+    control(card, "commands", 0)
+    return {name: int(count) for name, count in map(str.split, lines)}
+
+
+def sample(name, **filters):
+    only, = nl.samples(name=[name], **{"max_age_ns": 0, **filters})
+    return only
+
+
+def start_raw_dump(attributes=b""):
+    """Starts sample-get on a socket of its own, for timing and for slow reading."""
+    sock = socket.socket(socket.AF_NETLINK, socket.SOCK_RAW, 16)
+    header = struct.pack("IHHIIBBH", 20 + len(attributes), nl.family.nlproto.family_id,
+                         0x301, 1, 0, 2, 1, 0)
+    sock.send(header + attributes)
+    return sock
+
+
+def finish_raw_dump(sock):
+    messages = []
+    while True:
+        for message in nl.ynl.ynl.NlMsgs(sock.recv(1 << 16)):
+            assert not message.error, message
+            if message.done:
+                return messages
+            messages.append(message)
+
+
+def time_dump():
+    began = time.monotonic()
+    finish_raw_dump(start_raw_dump())
+    return time.monotonic() - began
+
+
+def test_a_dump_costs_one_command_per_source_and_descriptors_none():
+    lib("add_connectx")
+    take_commands("connectx0")
+    assert len(nl.dump("source-get")) == 7
+    assert take_commands("connectx0") == {}
+    os.seteuid(65534)
+    try:
+        assert all("values" in message for message in nl.dump("sample-get"))
+    finally:
+        os.seteuid(0)
+    assert take_commands("connectx0") == dict.fromkeys(
+        ["QUERY_Q_COUNTER", "QUERY_CONG_STATISTICS", "QUERY_VPORT_COUNTER",
+         "PPCNT_0x05", "PPCNT_0x12", "PPCNT_0x16", "PPCNT_0x20"], 1)
+
+
+def test_descriptors_give_kind_unit_width_and_scope():
+    lib("add_connectx; add_soft ib sim0 1; add_soft hook hook0 1")
+    sources = {(s["dev-name"], s["port"], s["name"]): s for s in nl.dump("source-get")}
+
+    def describe(source, name):
+        counter, = (c for c in sources[source]["counter"] if c["name"] == name)
+        return sources[source]["scope"], *list(counter.values())[1:]
+
+    assert describe(("mlx5_0", 1, "queue"), "out_of_buffer") == (
+        "function", "counter", "packets", 32, True)
+    assert describe(("mlx5_0", 1, "pma"), "port_xmit_wait") == (
+        "port", "counter", "ticks", 32, True)
+    assert describe(("mlx5_0", 1, "pma_ext"), "port_rcv_data")[:3] == (
+        "function", "counter", "words")
+    assert describe(("sim0", 0, "adapter"), "active_qps") == ("adapter", "gauge", "objects", 32)
+    assert describe(("sim0", 1, "pma_ext"), "port_rcv_errors_ext")[:4] == (
+        "port", "counter", "packets", 64)
+    assert describe(("hook0", 1, "driver"), "counter,299") == ("unknown",) * 3
+    assert sources["mlx5_0", 1, "phy"]["sys-image-guid"] == 0x0200000000c0de00
+
+
+def test_filters_select_and_query_only_what_they_name():
+    lib("add_connectx functions=2; add_soft ib sim0 2")
+
+    def found(**filters):
+        return [(m["dev-name"], m["port"], m["name"]) for m in nl.dump("sample-get", **filters)]
+
+    take_commands("connectx0")
+    take_commands("connectx1")
+    assert found(dev_name="mlx5_1", name=["pma", "queue", "nothing"]) == [
+        ("mlx5_1", 1, "queue"), ("mlx5_1", 1, "pma")]
+    assert take_commands("connectx0") == {}
+    assert take_commands("connectx1") == {"QUERY_Q_COUNTER": 1, "PPCNT_0x20": 1}
+    assert found(port=0) == [("sim0", 0, "adapter")]
+    index = nl.dump("source-get", dev_name="sim0")[0]["dev-index"]
+    assert found(dev_index=index, port=2, name=["link"]) == [("sim0", 2, "link")]
+
+
+def test_the_caller_chooses_the_age():
+    lib("add_connectx")
+    before = time.monotonic_ns()
+    first = sample("pma")
+    assert before < first["time-ns"] < time.monotonic_ns()
+    time.sleep(0.05)
+    again = sample("pma", max_age_ns=2 ** 64 - 1)
+    assert (again["generation"], again["time-ns"]) == (1, first["time-ns"])
+    assert again["age-ns"] > 50e6
+    assert sample("pma", max_age_ns=40_000_000)["generation"] == 2
+    assert nl.dump("sample-get", name=["pma"])[0]["generation"] == 3
+
+
+def test_a_failing_source_gives_its_last_values_or_none():
+    lib("add_connectx")
+    control("connectx0", "faults", "PPCNT_0x20 refuse")
+    never_read = sample("pma")
+    assert never_read["error"] == errno.EIO
+    assert not {"values", "time-ns", "age-ns"} & set(never_read)
+
+    control("connectx0", "counters", "np_cnp_sent 5")
+    good = sample("congestion")
+    assert "error" not in good
+    control("connectx0", "faults", "QUERY_CONG_STATISTICS fail")
+    control("connectx0", "counters", "np_cnp_sent 6")
+    bad = sample("congestion")
+    assert (bad["error"], bad["value"]["np_cnp_sent"]) == (errno.EIO, 5)
+    assert bad["time-ns"] == good["time-ns"] and bad["age-ns"] > good["age-ns"]
+
+
+def test_saturation_resets_and_lost_sets_are_flagged():
+    lib("add_connectx")
+    control("connectx0", "counters", "port_xmit_wait 5000000000", "link_downed 254")
+    stuck = sample("pma")
+    assert [stuck["counter"][at]["name"] for at in stuck["saturated"]] == ["port_xmit_wait"]
+    control("connectx0", "counters", "port_xmit_wait 0")
+    reset = sample("pma")
+    assert "saturated" not in reset
+    assert (stuck["discontinuities"], reset["discontinuities"]) == (0, 1)
+
+    lib("rdma statistic qp set link mlx5_0/1 auto pid on")
+    with subprocess.Popen(["qp_hold", "mlx5_0", "1"], stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        control("connectx0", "faults", "QUERY_Q_COUNTER@2 fail")
+        failing = sample("queue")
+        holder.terminate()
+    assert (failing["stale-sets"], failing["discontinuities"]) == (1, 0)
+    lost = sample("queue")
+    assert "stale-sets" not in lost and lost["discontinuities"] == 1
+
+
+def test_physical_layer_sources_count_on_where_they_exist():
+    lib("add_connectx functions=4 profile=cx7,cx4,vf,restricted; number_counters connectx0")
+    control("connectx0", "counters", "link_downed 300", "phy_link_down_events 300")
+    model = dict(map(str.split, (SIM / "connectx0/counters").read_text().splitlines()))
+    found = nl.samples(name=["phy", "phy_statistics"])
+    assert [(s["dev-name"], s["name"], "error" in s) for s in found] == [
+        ("mlx5_0", "phy", False), ("mlx5_0", "phy_statistics", False),
+        ("mlx5_1", "phy", False), ("mlx5_3", "phy", True)]
+    values = found[0]["value"] | found[1]["value"]
+    assert len(values) == 10
+    for name, value in values.items():
+        lanes = [name.replace("blocks", f"lane{n}") for n in (0, 3)] if "fc_" in name else [name]
+        assert value == sum(int(model[lane]) for lane in lanes), name
+
+
+def test_an_optional_counter_appears_with_a_new_layout():
+    lib("add_connectx roce=1")
+    enable = "rdma statistic set link mlx5_0/1 optional-counters cc_rx_ce_pkts >/dev/null"
+    assert nl.dump("sample-get", name=["cc_rx_ce_pkts"]) == []
+    control("connectx0", "counters", "flow_packets 4")
+    lib(enable)
+    first = sample("cc_rx_ce_pkts")
+    assert first["value"] == {"cc_rx_ce_pkts": 4}
+    lib(f"rdma statistic unset link mlx5_0/1 optional-counters >/dev/null; {enable}")
+    assert sample("cc_rx_ce_pkts")["layout"] != first["layout"]
+
+
+def test_slow_cards_answer_together_and_a_hung_one_delays_once():
+    lib("add_connectx functions=8")
+    for card in range(8):
+        control(f"connectx{card}", "latency_us", 50000)
+    # One after another, the 56 commands take 2.8 s.
+    assert 0.35 < time_dump() < 1.4
+
+    for card in range(8):
+        control(f"connectx{card}", "latency_us", 0)
+    lib("set_fault connectx3 QUERY_Q_COUNTER hang; set_fault connectx5 PPCNT_0x20 hang")
+    assert 0.9 < time_dump() < 1.9
+    assert time_dump() < 0.8
+    assert {(m["dev-name"], m["name"]): m["error"] for m in nl.dump("sample-get")
+            if "error" in m} == {("mlx5_3", "queue"): errno.ETIMEDOUT,
+                                 ("mlx5_5", "pma"): errno.ETIMEDOUT}
+
+
+def test_unprivileged_dumps_wait_their_turn():
+    lib("add_soft wide wide0 1")
+    control("wide0", "latency_us", 100000)
+    os.seteuid(65534)
+    try:
+        first, second = (nl.dump("sample-get", max_age_ns=0)[0] for _ in range(2))
+    finally:
+        os.seteuid(0)
+    assert second["generation"] == first["generation"] + 1
+    assert second["time-ns"] - first["time-ns"] > 450e6
+
+
+def test_1000_ports_resume_while_devices_come_and_go():
+    lib("add_soft wide early 600; add_soft wide wide0 1000; add_soft wide late 2")
+    control("wide0", "counters", "counter,299@1 299", "counter,003@1000 1000")
+    assert sample("wide", dev_name="wide0", port=1)["value"]["counter,299"] == 299
+    assert sample("wide", dev_name="wide0", port=1000)["value"]["counter,003"] == 1000
+
+    time.sleep(0.02)
+    take_commands("wide0")
+    sock = start_raw_dump()
+    sock.recv(1 << 16)
+    lib("write $SIM/del_device early; write $SIM/del_device late; add_soft wide new 1")
+    ports = {}
+    for message in finish_raw_dump(sock):
+        attrs = {attr.type: attr for attr in nl.ynl.ynl.NlAttrs(message.raw, offset=4)}
+        ports.setdefault(attrs[2].as_strz(), []).append(attrs[3].as_scalar("u32"))
+    assert ports["wide0"] == list(range(1, 1001))
+    assert ports["new"] == [1] and "late" not in ports and len(ports["early"]) < 599
+    assert take_commands("wide0") == {"READ": 1000}
+
+
+def test_a_bad_request_gets_an_extack_that_names_the_attribute():
+    lib("add_soft ib sim0 2")
+    for filters, error, attribute in [
+        ({"dev_name": "sim1"}, errno.ENODEV, ".dev-name"),
+        ({"dev_name": "x" * 64}, errno.EINVAL, ".dev-name"),
+        ({"dev_index": 4294967295}, errno.ENODEV, ".dev-index"),
+        ({"dev_name": "sim0", "port": 3}, errno.ENODEV, ".port"),
+        ({"name": ["x" * 32]}, errno.ERANGE, ".name"),
+        ({"name": ["pma"] * 17}, errno.E2BIG, ".name"),
+        ({"layout": 1}, errno.EINVAL, ".layout"),
+    ]:
+        try:
+            nl.dump("sample-get", **filters)
+        except nl.ynl.NlError as refusal:
+            assert (refusal.error, refusal.nl_msg.extack["bad-attr"]) == (error, attribute), refusal
+            assert refusal.nl_msg.extack["msg"]
+        else:
+            assert False, filters
+
+
+def run_tests():
+    tests = [(name[5:], test) for name, test in globals().items()
+             if name.startswith("test_") and re.search(os.environ.get("ONLY", ""), name)]
+    print(f"TAP version 13\n1..{len(tests)}")
+    failed = False
+    for number, (name, test) in enumerate(tests, 1):
+        try:
+            try:
+                test()
+            finally:
+                lib("remove_devices; check_kernel_log")
+            print(f"ok {number} {name.replace('_', ' ')}", flush=True)
+        except Exception:
+            failed = True
+            print(f"not ok {number} {name.replace('_', ' ')}")
+            print(re.sub("(?m)^", "# ", traceback.format_exc().strip()), flush=True)
+    sys.exit(failed)
+
+
+if "RDMA_GUESTS" not in os.environ:
+    print("TAP version 13\n1..0 # SKIP needs the card models, which load only in a guest")
+    sys.exit(4)
+lib("modprobe ib_core")
+import netlink_client as nl  # noqa: E402 (it looks the family up)
+run_tests()

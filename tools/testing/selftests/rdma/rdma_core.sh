@@ -1,0 +1,26 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# rdma-core's own test suite, on rxe.
+# shellcheck source=tools/testing/selftests/rdma/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# Prints each test's name and verdict.
+run_suite() {
+	use_modules "$1"
+	modprobe -a rdma_ucm crc32_generic
+	add_rxe 0
+	cd /usr/share/doc/rdma-core
+	python3 tests/run_tests.py --dev rxe0 -v &>"$TMPDIR/$1.log" || true
+	grep -oE '^test_[^ ]+ \([^)]+\)|\.\.\. (ok|skipped|FAIL|ERROR)' "$TMPDIR/$1.log"
+}
+
+test_results_are_the_same_as_on_stock() {
+	run_suite stock >"$TMPDIR/stock"
+	run_suite ours >"$TMPDIR/ours"
+	diff "$TMPDIR/stock" "$TMPDIR/ours"
+	expect_between "tests that pass" "$(grep -c '\.\.\. ok' "$TMPDIR/ours")" 80 1000
+	expect_between "packets sent" "$(<$IB/rxe0/ports/1/hw_counters/sent_pkts)" 1000 100000000
+	grep -F ... "$TMPDIR/ours" | sort | uniq -c | xargs
+}
+
+run_tests

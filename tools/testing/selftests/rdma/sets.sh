@@ -1,0 +1,88 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# Counter sets that are bound to QPs.
+# shellcheck source=tools/testing/selftests/rdma/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_64_sets_cost_67_commands() {
+	add_connectx
+	bind_sets 64
+	set_counters connectx0 "out_of_buffer@"{2..65}" 10" "out_of_buffer 1"
+	expect sysfs "$(counter_reader cost $PORT/hw_counters/*)" 67
+	sleep 0.02
+	reset_commands
+	expect total "$(rdma_counter mlx5_0/1 out_of_buffer)" 641
+	expect "rdma statistic show" "$(commands connectx0 QUERY_Q_COUNTER)" 65
+	expect "its other counters" "$(commands connectx0 QUERY_CONG_STATISTICS)" 1
+	expect "its last counter" "$(commands connectx0 PPCNT_0x05)" 1
+
+	write $PORT/hw_counters/lifespan 10000
+	reset_commands
+	expect "sets" "$(rdma statistic qp show link mlx5_0/1 | grep -c 'out_of_buffer 10 ')" 64
+	expect_between "rdma statistic qp show" "$(commands connectx0 QUERY_Q_COUNTER)" 0 64
+}
+
+test_totals_never_dip_or_count_twice() {
+	local round watcher reads dips highest
+
+	add_connectx
+	write $PORT/hw_counters/lifespan 0
+	write $SIM/connectx0/latency_us 300
+	counter_reader watch $PORT/hw_counters/out_of_buffer >"$TMPDIR/watched" &
+	watcher=$!
+	for round in 1 2 3; do
+		bind_sets 3
+		set_counters connectx0 "out_of_buffer@"{2,3,4}" 1000"
+		expect_file $PORT/hw_counters/out_of_buffer $((round * 3003 - 3))
+		set_fault connectx0 QUERY_Q_COUNTER@3 fail
+		sleep 0.1
+		set_fault connectx0 QUERY_Q_COUNTER@3 none
+		write $SIM/connectx0/counters "$(printf 'out_of_buffer@%d +1\n' 2 3 4)"
+		release_qps
+	done
+	expect_file $PORT/hw_counters/out_of_buffer 9009
+	kill $watcher
+	wait $watcher
+	read -r reads dips highest <"$TMPDIR/watched"
+	expect_between reads "$reads" 30 1000000
+	expect dips "$dips" 0
+	expect_between highest "$highest" 9000 9009
+}
+
+test_a_set_that_nobody_read_counts_after_its_release() {
+	add_connectx
+	bind_sets 1
+	set_counters connectx0 "rx_write_requests@2 42"
+	release_qps
+	expect_file $PORT/hw_counters/rx_write_requests 42
+}
+
+test_a_failing_set_keeps_its_share_and_spares_the_rest() {
+	add_connectx
+	bind_sets 2
+	set_counters connectx0 "out_of_buffer@2 4294967290" "out_of_buffer@3 20"
+	expect_file $PORT/hw_counters/out_of_buffer 4294967310
+	set_fault connectx0 QUERY_Q_COUNTER@2 fail
+	set_counters connectx0 "out_of_buffer@2 +100" "out_of_buffer@3 +1"
+	expect_file $PORT/hw_counters/out_of_buffer 4294967311
+	expect sets "$(rdma -j statistic qp show link mlx5_0/1 | jq -c 'map(.out_of_buffer)')" '[null,21]'
+
+	set_fault connectx0 QUERY_Q_COUNTER@2 none
+	write $PORT/hw_counters/lifespan 0
+	expect_file $PORT/hw_counters/out_of_buffer 4294967411
+}
+
+test_hung_firmware_delays_the_list_of_sets_once() {
+	local began
+
+	add_connectx
+	bind_sets 8
+	set_fault connectx0 QUERY_Q_COUNTER hang
+	began=$(now_ms)
+	expect sets "$(timeout 20 rdma statistic qp show link mlx5_0/1 | grep -c cntn)" 8
+	expect_between milliseconds $(($(now_ms) - began)) 900 4000
+	set_fault connectx0 QUERY_Q_COUNTER none
+	within 5 cat $PORT/hw_counters/out_of_buffer
+}
+
+run_tests
