@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+#
+#   make [O=DIR]            build DIR/rdmastat
+#   make install            honours DESTDIR and PREFIX
+#   make check              the tests that need no RDMA device, as TAP
+#   make reference          regenerate the counter reference of the manual
+
+src := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+O ?= build
+PREFIX ?= /usr/local
+PKG_CONFIG ?= pkg-config
+CLANG ?= clang
+CFLAGS ?= -O2 -g
+
+libraries := libmnl smartcols json-c ncursesw libmicrohttpd
+own_cflags := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes \
+	-Wno-unused-parameter -Wno-missing-field-initializers -MMD -MP \
+	$(shell $(PKG_CONFIG) --cflags $(libraries))
+libs := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(libraries))
+sanitize := -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+model := catalog catalog-table files genl genl-decode host json metrics motion netlink port \
+	selection sysfs text traffic util
+commands := check exec explain main options processes prometheus record show table top top-draw
+
+all: $(O)/rdmastat
+
+$(O)/rdmastat: $(patsubst %,$(O)/obj/%.o,$(model) $(commands))
+$(O)/reference: $(patsubst %,$(O)/obj/%.o,reference catalog catalog-table text util)
+$(O)/rdmastat $(O)/reference:
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(libs)
+
+$(O)/obj/%.o: $(src)/%.c
+	@mkdir -p $(@D)
+	$(CC) $(own_cflags) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+# One set of instrumented objects serves the program, the unit tests and the fuzzer.
+checked = $(patsubst %,$(O)/check/%.o,$(1))
+
+$(O)/check/rdmastat: $(call checked,$(model) $(commands))
+$(O)/check/unit: $(call checked,$(model) tests/unit)
+$(O)/check/fuzz: $(call checked,$(model) tests/fuzz)
+$(O)/check/fuzz: link_with := -fsanitize=fuzzer
+$(O)/check/tests/fuzz.o: own_cflags += -Dfuzz_one_input=LLVMFuzzerTestOneInput -Wno-missing-prototypes
+$(O)/check/reference: $(call checked,reference catalog catalog-table text util)
+check_programs := $(addprefix $(O)/check/,rdmastat unit fuzz reference)
+$(check_programs):
+	@$(CLANG) $(sanitize) $(link_with) -o $@ $^ $(libs)
+
+$(O)/check/%.o: $(src)/%.c
+	@mkdir -p $(@D)
+	@$(CLANG) $(own_cflags) -Werror $(sanitize) -fsanitize=fuzzer-no-link -c -o $@ $<
+
+check: $(check_programs)
+	@python3 -B $(src)/tests/run.py $(O)/check
+
+reference: $(O)/reference
+	$(abspath $<) >$(src)/../../../Documentation/infiniband/stats/counters.rst
+
+prefix := $(DESTDIR)$(PREFIX)
+
+install: $(O)/rdmastat
+	install -D $< $(prefix)/bin/rdmastat
+	install -Dm 644 $(src)/rdmastat.1 $(prefix)/share/man/man1/rdmastat.1
+	install -Dm 644 $(src)/rdmastat.bash $(prefix)/share/bash-completion/completions/rdmastat
+	install -Dm 644 $(src)/alerts.yml $(prefix)/share/rdmastat/alerts.yml
+	sed 's|@PREFIX@|$(PREFIX)|' $(src)/rdmastat-exporter.service.in >$(O)/rdmastat-exporter.service
+	install -Dm 644 -t $(prefix)/lib/systemd/system $(O)/rdmastat-exporter.service
+
+clean:
+	$(RM) -r $(addprefix $(O)/,rdmastat reference rdmastat-exporter.service obj check)
+
+-include $(wildcard $(O)/obj/*.d $(O)/check/*.d $(O)/check/tests/*.d)
+
+.PHONY: all check reference install clean

@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# shellcheck shell=bash
+# Bash completion for rdmastat(1).
+
+# Offers the lines of standard input that begin with $1. "compgen -W" would
+# expand them, and a device can have any name.
+_rdmastat_offer()
+{
+	local line
+
+	while IFS= read -r line; do
+		[[ $line == "$1"* && $line != *[^[:alnum:]_./,:-]* ]] && COMPREPLY+=("$line")
+	done
+}
+
+_rdmastat_ports()
+{
+	local path
+
+	for path in "$1"/*/ports/*; do
+		[[ -d $path ]] || continue
+		path=${path#"$1"/}
+		printf '%s\n' "${path%%/*}" "${path/\/ports/}"
+	done | sort -u
+}
+
+_rdmastat()
+{
+	local program=${COMP_WORDS[0]} word=${COMP_WORDS[COMP_CWORD]}
+	local previous=${COMP_WORDS[COMP_CWORD - 1]} class=/sys/class/infiniband
+	local commands=(show top exec check record prometheus explain) command='' i
+
+	COMPREPLY=()
+	for ((i = 1; i < COMP_CWORD; i++)); do
+		case ${COMP_WORDS[i]} in
+		--)
+			declare -F _command_offset >/dev/null && _command_offset $((i + 1))
+			return ;;
+		-s | --sysfs)
+			class=${COMP_WORDS[i + 1]} ;;
+		*)
+			[[ -z $command && " ${commands[*]} " == *" ${COMP_WORDS[i]} "* ]] &&
+				command=${COMP_WORDS[i]} ;;
+		esac
+	done
+
+	case $previous in
+	-o | --output | -s | --sysfs)
+		compopt -o default
+		return ;;
+	-i | --interval | -d | --duration | -n | --count | -l | --listen)
+		return ;;
+	esac
+	_rdmastat_offer "$word" < <(
+		if [[ $previous == -f || $previous == --format ]]; then
+			printf '%s\n' csv trace
+		elif [[ $word == -* ]]; then
+			"$program" "${command:-show}" --help | sed -n 's/^  -., \(--[a-z]*\).*/\1/p'
+		elif [[ $command == explain || $previous =~ ^(-c|--counter|-x|--ignore)$ ]]; then
+			"$program" explain | cut -d ' ' -f 1
+		else
+			[[ $command ]] || printf '%s\n' "${commands[@]}"
+			_rdmastat_ports "$class"
+		fi
+	)
+}
+
+complete -F _rdmastat rdmastat

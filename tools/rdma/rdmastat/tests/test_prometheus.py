@@ -1,0 +1,91 @@
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+"""Metrics, their three destinations, and the alert rules."""
+import re
+import resource
+import urllib.error
+import urllib.request
+
+from harness import CARDS, HOSTILE, PATIENCE, SOURCE, TreeTest, run
+
+PORT = '{device="mlx5_0",port="1"'
+
+
+class Prometheus(TreeTest):
+    def test_metrics_have_base_units_types_and_help(self):
+        self.write("mlx5_0/ports/1/hw_counters/active_qps", 3)
+        self.write("mlx5_0/ports/1/hw_counters/phy_received_bits", 17)
+        lines = self.tool("prometheus").stdout.splitlines()
+        for line in (f"rdma_tx_bytes_total{PORT}}} {4 * 230442669431839}",
+                     f"rdma_port_xmit_data_bytes_total{PORT}}} {4 * 230442669431839}",
+                     f"rdma_phy_received_bytes_total{PORT}}} 2.125",
+                     f"rdma_link_speed_bytes_per_second{PORT}}} 50000000000",
+                     f"rdma_link_up{PORT}}} 1",
+                     "# HELP rdma_tx_bytes_total Bytes sent.",
+                     "# TYPE rdma_tx_bytes_total counter",
+                     "# TYPE rdma_active_qps gauge"):
+            self.assertIn(line, lines)
+
+    def test_a_failing_source_is_down_and_gives_no_values(self):
+        self.add_card("mlx5_0", "connectx7-ib-restricted")
+        text = self.tool("prometheus").stdout
+        self.assertIn(f'rdma_source_up{PORT},source="pma"}} 0\n', text)
+        self.assertIn(f'rdma_source_up{PORT},source="pma_ext"}} 1\n', text)
+        self.assertNotIn("symbol_error", text)
+
+    def everything(self):
+        for card in CARDS.glob("*.txt"):
+            self.add_card(card.stem, card.stem)
+        known = [line.split()[0] for line in self.tool("explain").stdout.splitlines()]
+        for name in *known, HOSTILE, "Tx,32":
+            self.write(f"{HOSTILE}/ports/1/hw_counters/{name}", 1)
+        return self.tool("prometheus").stdout
+
+    def test_promtool_accepts_every_counter_and_any_name(self):
+        text = self.everything()
+        result = run("promtool", "check", "metrics", input=text)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        series = [line.rsplit(" ", 1)[0] for line in text.splitlines() if line[0] != "#"]
+        self.assertEqual(len(series), len(set(series)))
+        self.assertIn(',name="Tx,32"} 1\n', text)
+
+    def test_alert_rules_pass_their_tests(self):
+        result = run("promtool", "test", "rules", SOURCE / "tests/alerts-test.yml")
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+
+    def test_alert_rules_use_metrics_that_exist(self):
+        used = set(re.findall(r"\brdma_\w+", (SOURCE / "alerts.yml").read_text()))
+        self.assertEqual(used - set(re.findall(r"# TYPE (\w+)", self.everything())), set())
+
+    def test_a_file_is_replaced_whole_or_not_at_all(self):
+        path = self.dir / "out/rdma.prom"
+        self.refused("No such file", "prometheus", "-o", path, status=1)
+        path.parent.mkdir()
+        path.write_text("old")
+        self.refused("File too large", "prometheus", "-o", path, status=1,
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        self.assertEqual((path.read_text(), list(path.parent.iterdir())), ("old", [path]))
+        with path.open() as reader:
+            self.tool("prometheus", "-o", path, umask=0o022)
+            self.assertEqual(reader.read(), "old")
+        self.assertIn("rdma_tx_bytes_total", path.read_text())
+        self.assertEqual(path.stat().st_mode & 0o777, 0o644)
+
+    def test_the_server_is_on_loopback_and_follows_the_devices(self):
+        server = self.start("prometheus", "--listen", ":0")
+        url, port = re.search(r"(http://127.0.0.1:(\d+))/", server.stderr.readline()).groups()
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+        def get(path):
+            with opener.open(url + path, timeout=PATIENCE) as response:
+                return response.read().decode()
+        self.assertIn(f"rdma_port_rcv_errors_total{PORT}}} 14\n", get("/metrics"))
+        self.bump(port_rcv_errors=1)
+        self.add_card("hfi1_0", "omnipath")
+        text = get("/metrics")
+        self.assertIn(f"rdma_port_rcv_errors_total{PORT}}} 15\n", text)
+        self.assertIn('device="hfi1_0"', text)
+        self.assertRaisesRegex(urllib.error.HTTPError, "404", get, "/nope")
+        self.refused("Address already in use", "prometheus", "--listen", port, status=1)
+        self.refused("bad port", "prometheus", "--listen=127.0.0.1:65536", status=2)
+        server.terminate()
+        self.assertEqual(server.wait(PATIENCE), 0)
