@@ -145,7 +145,8 @@ static inline bool walk_on(struct walk *walk)
 	for (typeof(type) item = item##_walk.current; item##_walk.current; \
 	     item##_walk.current = NULL)
 #define for_each_pointer(type, item, start) \
-	for (struct walk item##_walk = (start); walk_on(&item##_walk);) with_current(type, item)
+	for (struct walk item##_walk = (start); walk_on(&item##_walk);) \
+		with_current(type, item)
 #define for_each_port(item, host) \
 	for_each_pointer(struct port *, item, walk_ports(host))
 #define for_each_source(item, port) \
