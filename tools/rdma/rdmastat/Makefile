@@ -12,16 +12,18 @@ PKG_CONFIG ?= pkg-config
 CLANG ?= clang
 CFLAGS ?= -O2 -g
 
-libraries := libmnl smartcols json-c ncursesw libmicrohttpd
+# libmicrohttpd is loaded at run time, by --listen alone.
+libraries := libmnl smartcols json-c ncursesw
 own_cflags := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototypes \
 	-Wno-unused-parameter -Wno-missing-field-initializers -MMD -MP \
-	$(shell $(PKG_CONFIG) --cflags $(libraries))
+	$(shell $(PKG_CONFIG) --cflags $(libraries) libmicrohttpd)
 libs := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(libraries))
 sanitize := -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 model := catalog catalog-table files genl genl-decode host json metrics motion netlink port \
 	selection sysfs text traffic util
-commands := check exec explain main options processes prometheus record show table top top-draw
+commands := check exec explain http main options processes prometheus record show table \
+	top top-draw
 
 all: $(O)/rdmastat
 

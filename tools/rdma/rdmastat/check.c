@@ -182,6 +182,9 @@ static void check_blind_spots(struct findings *findings, const struct port *port
 	}
 	if (was_reset)
 		add(findings, NOTE, port, NULL, "counters were reset, so events may be missing");
+	if (port_has_latecomers(port))
+		add(findings, WARNING, port, "Check again.",
+		    "some counters could be read only at the end of the interval");
 
 	for_each_source(source, port) {
 		char *problem = source_problem(source);

@@ -38,7 +38,10 @@ void options_put_help(FILE *out, const struct command *command);
 void json_put_ports(FILE *out, const struct host *host, bool with_motion);
 
 /* metrics.c */
-void metrics_put(FILE *out, const struct host *host);
+char *metrics_scrape(struct host *host);
+
+/* http.c */
+void http_serve(struct host *host, const char *address);
 
 /* table.c */
 struct libscols_table *table_new(FILE *out, const char *const *headings);

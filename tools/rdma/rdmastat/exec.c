@@ -115,13 +115,16 @@ static void put_report(FILE *out, const struct host *host, const struct options 
 
 	for_each_port(port, host) {
 		for_each_counter(counter, port) {
-			if (!counter->selected || !counter->motion.started)
+			if (!counter->selected || !counter->motion.samples)
 				continue;
 			if (counter->kind == RDMA_STATS_KIND_GAUGE)
 				any_row |= add_gauge(table, port, counter, options->all);
 			else
 				any_row |= add_counter(table, port, counter, options->all);
 		}
+		if (port_has_latecomers(port))
+			table_add_note(table, port->label, "(some counters)",
+				       "could be read only at the end");
 		table_add_problems(table, port);
 	}
 	table_finish(table);

@@ -177,6 +177,7 @@ void port_advance(struct port *port);
 void port_free(struct port *port);
 enum topic counter_topic(const struct counter *counter);
 bool counter_has_wide_twin(const struct port *port, const struct counter *counter);
+bool port_has_latecomers(const struct port *port);
 bool source_has_problem(const struct source *source);
 char *source_problem(const struct source *source);
 

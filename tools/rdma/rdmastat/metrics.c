@@ -247,7 +247,7 @@ static void family_free(void *node)
 	free(family);
 }
 
-void metrics_put(FILE *out, const struct host *host)
+static void put_metrics(FILE *out, const struct host *host)
 {
 	struct exposition exposition = {};
 
@@ -255,4 +255,17 @@ void metrics_put(FILE *out, const struct host *host)
 		add_port(&exposition, host, port);
 	twalk_r(exposition.families, put_family, out);
 	tdestroy(exposition.families, family_free);
+}
+
+/* Takes a sample. The caller frees the text. */
+char *metrics_scrape(struct host *host)
+{
+	size_t length;
+	char *text;
+	FILE *out = must(open_memstream(&text, &length));
+
+	host_sample(host);
+	put_metrics(out, host);
+	output_close(out, NULL);
+	return text;
 }

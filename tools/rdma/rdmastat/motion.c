@@ -16,13 +16,12 @@ bool motion_advance(struct motion *motion, const struct sample *sample, bool is_
 {
 	struct sample before = motion->last;
 
-	if (motion->started && sample->time_ns <= before.time_ns)
+	if (motion->samples && sample->time_ns <= before.time_ns)
 		return false;
 
 	motion->last = *sample;
 	motion_interrupt(motion);
-	if (!motion->started) {
-		motion->started = true;
+	if (!motion->samples++) {
 		motion->first_value = sample->value;
 		return true;
 	}

@@ -13,7 +13,7 @@ struct sample {
 };
 
 struct motion {
-	bool started;
+	__u64 samples;
 	__u64 first_value;
 	struct sample last;
 

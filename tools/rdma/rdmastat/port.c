@@ -207,6 +207,15 @@ bool counter_has_wide_twin(const struct port *port, const struct counter *counte
 	return twin && twin->selected && twin->reading == READING_FRESH;
 }
 
+/* Whether a counter was read for the first time by the latest sample, and so has no change. */
+bool port_has_latecomers(const struct port *port)
+{
+	for_each_counter(counter, port)
+		if (counter->selected && counter->motion.samples == 1 && counter->advanced)
+			return true;
+	return false;
+}
+
 bool source_has_problem(const struct source *source)
 {
 	return source->needed && (source->error || source->stale_sets);

@@ -24,10 +24,11 @@ bool parse_decimal(const char *text, __u64 *value);
 bool parse_duration(const char *text, __u64 *ns);
 bool color_allowed(void);
 
-/* One thread at a time writes, and locking costs more than the copy. */
+/* The pieces are short, so this beats a call. Only one thread at a time writes. */
 static inline void put(FILE *out, const char *text)
 {
-	fputs_unlocked(text, out);
+	while (*text)
+		putc_unlocked(*text++, out);
 }
 
 void put_decimal(FILE *out, __u64 value);

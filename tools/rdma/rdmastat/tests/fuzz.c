@@ -52,9 +52,8 @@ int fuzz_one_input(const __u8 *data, size_t size)
 
 	/* No path leads through a device node, so no fuzzed name opens a file. */
 	host.class_dir = must(strdup("/dev/null"));
-	host_sample(&host);
+	free(metrics_scrape(&host));
 	json_put_ports(out, &host, true);
-	metrics_put(out, &host);
 	host_close(&host);
 	fclose(out);
 	return 0;

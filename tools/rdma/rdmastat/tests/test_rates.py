@@ -28,6 +28,11 @@ class Exec(TreeTest):
         self.assertRegex(report, r"port_rcv_errors +- +packets +- +was reset")
         self.assertRegex(report, r"active_qps +-5 +objects +now 4")
 
+    def test_exec_admits_to_a_counter_without_a_first_value(self):
+        self.write(self.path_of("out_of_buffer"), "READ_ERROR")
+        self.assertIn("could be read only at the end",
+                      self.tool("exec", *self.script(out_of_buffer=3)).stderr)
+
     def test_exec_writes_json(self):
         self.tool("exec", "mlx5_0", "-j", "-o", self.dir / "out", "-c", "port_rcv_errors",
                   *self.script(port_rcv_errors=20))
