@@ -18,12 +18,12 @@
 
 /* Linking the library, and so GnuTLS, would more than double the start of every command. */
 static struct {
-	typeof(&MHD_start_daemon) start_daemon;
-	typeof(&MHD_stop_daemon) stop_daemon;
-	typeof(&MHD_create_response_from_buffer) create_response_from_buffer;
-	typeof(&MHD_add_response_header) add_response_header;
-	typeof(&MHD_queue_response) queue_response;
-	typeof(&MHD_destroy_response) destroy_response;
+	typeof(MHD_start_daemon) (*start_daemon);
+	typeof(MHD_stop_daemon) (*stop_daemon);
+	typeof(MHD_create_response_from_buffer) (*create_response_from_buffer);
+	typeof(MHD_add_response_header) (*add_response_header);
+	typeof(MHD_queue_response) (*queue_response);
+	typeof(MHD_destroy_response) (*destroy_response);
 } mhd;
 
 static void load_library(void)

@@ -65,16 +65,17 @@ static double peak(const struct port_view *view, enum traffic which, int width)
 	return highest;
 }
 
-/* The newest sample is on the right, and the peak fills the height. */
+/* The newest sample is on the right, and the peak stops just short of the line above. */
 static void draw_graph(int y, int x, int height, int width, const struct port_view *view,
 		       enum traffic which)
 {
 	double highest = peak(view, which, width);
+	int steps = height * LEVELS - 2;
 
 	attrset(COLOR_PAIR(which == TX_BYTES || which == TX_PACKETS ? TX_COLOR : RX_COLOR));
 	for (int age = 0; age < MIN(width, (int)view->samples); age++) {
 		double value = view->history[which][age];
-		int level = value > 0 ? MAX(value / highest * height * LEVELS + 0.5, 1) : 0;
+		int level = value > 0 ? MAX(value / highest * steps + 0.5, 1) : 0;
 
 		for (int line = height - 1; level > 0; line--, level -= LEVELS)
 			mvaddnwstr(y + line, x + width - 1 - age, &bars[MIN(level, LEVELS)], 1);
@@ -246,7 +247,7 @@ static void draw_event(const struct event *event, int y, int width)
 	snprintf(when, sizeof(when), "%.0f s ago", -event->urgency / NSEC_PER_SEC);
 	draw(y, 0, style, EVENT_COLUMNS, width, width, event->port->label, counter->name,
 	     counter->motion.step_ns ? SCALED(motion_rate(&counter->motion), "") : "-",
-	     SCALED(counter->motion.total, ""),
+	     counter->motion.total ? SCALED(counter->motion.total, "") : "-",
 	     counter->saturated ? "stuck at maximum" : counter->motion.step ? "now" : when);
 }
 
@@ -264,7 +265,7 @@ static void draw_events(const struct events *events, int y, int lines, int width
 		draw_event(&events->items[i], y++, width);
 }
 
-#define PROCESS_COLUMNS "%-*.*s %7s %-15.15s %4s %10s %9s %6s"
+#define PROCESS_COLUMNS "%-*.*s %7s %-15.15s %4s %11s %10s %7s"
 
 static void draw_processes(const struct processes *processes, int y, int lines, int width)
 {

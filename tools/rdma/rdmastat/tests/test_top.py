@@ -36,7 +36,7 @@ class Top(TreeTest):
         self.see(r"^mlx5_1/1 +port_xmit_wait .* stuck at maximum")
         self.see(r"^mlx5_2/1 +source pma is failing")
         self.bump(port_xmit_data=10**9, out_of_buffer=42)
-        self.see(r"^mlx5_0/1 TX, peak [\d.]+ Gb/s +mlx5_0/1 RX, peak 0 b/s\n +█")
+        self.see(r"^mlx5_0/1 TX, peak [\d.]+ Gb/s +mlx5_0/1 RX, peak 0 b/s\n +▆ *\n +█")
         self.see(r"^mlx5_0/1 +out_of_buffer +\S+ +42 ")
         self.assertRegex(self.tmux("capture-pane", "-pe"), COLOR)
         self.quit()
