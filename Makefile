@@ -14,7 +14,9 @@ replacements := core/ib_core hw/mlx5/mlx5_ib
 replacements := $(replacements:%=drivers/infiniband/%.ko)
 card_models := $(addprefix tools/testing/rdmasim/,rdmasim.ko rdmasim_connectx.ko)
 models := $(card_models) tools/testing/rdmasim/rdmasim_soft.ko
-test_suites := check-lint check-kunit guest debug
+test_suites := check-lint check-series check-kunit check-tools guest debug
+needs_of_T := $(if $(filter debug% check-kunit check-series-full,$(T) $(KERNEL)),debug-guest) \
+	$(if $(filter check-series%,$(T)),series)
 sources := $(shell find Documentation drivers include patches scripts tools -mindepth 1) \
 	Kconfig MAINTAINERS
 
@@ -26,20 +28,36 @@ MAKEFLAGS += --silent --no-print-directory
 unexport KSRC KDIR KERNEL T
 MAKEOVERRIDES :=
 
-.PHONY: help demo test check shell modules tools guest debug-guest clean FORCE
+.PHONY: help demo test test-full bench series deb check shell modules tools clean
+.PHONY: guest debug-guest FORCE
 
 help:
-	sed -n 's/^\([a-z-]*\):.*## \(.*\)/  make \1\t\2/p' Makefile | expand -t 20
+	sed -n 's/^\([a-z-]*\):.* ## \(.*\)/  make \1\t\2/p' Makefile | expand -t 20
 	echo
 	echo '  KSRC=DIR KDIR=DIR   use another 6.12 source tree, and its build directory'
 
 demo: guest ## Boot a guest with modelled cards and show their counters
 	scripts/vm scripts/guest/demo
 
-test: debug-guest ## Run the lint, the unit tests and the guest tests
+test: debug-guest series ## Run the lint, the unit tests and the guest tests
 	scripts/run-tests $(test_suites)
 
-check: guest $(build)/packages-test.stamp $(if $(filter debug%,$(T) $(KERNEL)),debug-guest) ## Run guest tests: T='sysfs sets' [KERNEL=stock]
+test-full: debug-guest series $(build)/packages-full.stamp $(build)/packages-deb.stamp ## Also try other configurations, other CPUs and the packages
+	scripts/run-tests $(test_suites) check-builds check-series-full check-debs
+
+bench: guest $(build)/packages-test.stamp $(build)/packages-bench.stamp ## Time the stock modules and ours, into build/bench
+	mkdir -p $(build)/bench
+	scripts/vm -t 3600 env ONLY='$(ONLY)' $(selftests)/bench/measure.sh >$(build)/bench/raw.tsv || \
+		{ tail $(build)/bench/raw.tsv; false; }
+	$(selftests)/bench/report.py $(build)/bench/raw.tsv $(build)/bench
+
+series: $(build)/tree.stamp ## Write the cover letter and the patches to build/series
+	scripts/series mail $(KSRC) $(build)/series
+
+deb: modules tools $(build)/packages-deb.stamp ## Build the Debian packages, as build/*.deb
+	scripts/build-debs
+
+check: guest $(build)/packages-test.stamp $(needs_of_T) ## Run some suites: T='sysfs check-lint' [KERNEL=stock]
 	KERNEL=$(KERNEL) scripts/run-tests $(or $(T),guest)
 
 shell: guest $(if $(filter debug,$(KERNEL)),debug-guest) ## Get a shell in a guest: [KERNEL=stock or debug]
@@ -52,17 +70,23 @@ tools: ## Build build/bin/rdmastat
 	$(MAKE) -C tools/rdma/rdmastat -j$$(nproc) O=$(build)/rdmastat
 	install -pD -t $(build)/bin $(build)/rdmastat/rdmastat
 
-check-lint: $(build)/tree.stamp $(build)/packages-test.stamp
+# The suites of "make test" and "make test-full", which print TAP lines.
+check-lint check-series check-kunit check-builds check-debs:
 	scripts/$@
 
-check-kunit: $(build)/debug.stamp
-	scripts/$@
+check-series-full:
+	scripts/check-series full
+
+check-tools:
+	$(MAKE) -C tools/rdma/rdmastat -j$$(nproc) O=$(build)/rdmastat check
 
 clean: ## Remove build/
 	rm -rf $(build)
 
+$(build)/packages-test.stamp: tools/rdma/rdmastat/packages
+
 $(build)/packages-%.stamp: scripts/packages/%
-	scripts/install-packages $<
+	scripts/install-packages $^
 	mkdir -p $(build) && touch $@
 
 # apt's lists change when a new point release may have come out.
@@ -102,10 +126,11 @@ $(build)/guest.stamp: $(build)/modules.stamp $(build)/guest/initrd
 		$(models:%=../obj/models/%) ../modules/*.ko
 	touch $@
 
-guest: $(build)/guest.stamp $(if $(wildcard tools/rdma/rdmastat/Makefile),tools)
+guest: $(build)/guest.stamp tools
 
 $(build)/debug.stamp: $(build)/tree.stamp $(build)/packages-test.stamp
-	scripts/build-kernel debug scripts/config/guest.config scripts/config/debug.config
+	cat scripts/config/guest.config scripts/config/debug.config | \
+		scripts/build-kernel debug vmlinux modules
 	scripts/build-modules $(build)/debug $(build)/obj/debug-models $(models)
 	scripts/add-guest debug $(build)/debug/vmlinux $$(find $(build)/debug -name '*.ko') \
 		$(models:%=$(build)/obj/debug-models/%)

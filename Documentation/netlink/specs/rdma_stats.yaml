@@ -93,7 +93,9 @@ attribute-sets:
     attributes:
       -
         name: name
-        doc: Name of the counter, unique on its port.
+        doc: |
+          Name of the counter. It is unique on its port, except that a driver
+          may use a name that the pma group has too.
         type: string
       -
         name: kind
@@ -135,6 +137,13 @@ attribute-sets:
         doc: Port number, or 0 for the counters of the whole device.
         type: u32
       -
+        name: max-age-ns
+        doc: |
+          Oldest snapshot that the caller accepts. 0 asks for a query that
+          begins after the request. The default is the lifespan for the
+          hw-counters group, and 0 for the others.
+        type: uint
+      -
         name: name
         doc: |
           Name of the source, unique on its port. A request may carry up to
@@ -169,13 +178,6 @@ attribute-sets:
         type: nest
         nested-attributes: counter
         multi-attr: true
-      -
-        name: max-age-ns
-        doc: |
-          Oldest snapshot that the caller accepts. 0 asks for a query that
-          begins after the request. The default is the lifespan for the
-          hw-counters group, and 0 for the others.
-        type: uint
       -
         name: time-ns
         doc: When the values were sampled, on the caller's CLOCK_MONOTONIC.

@@ -2,11 +2,11 @@
 CFLAGS += -D_GNU_SOURCE= -O2 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare
 
 TEST_PROGS := $(filter-out lib.sh,$(wildcard *.sh)) netlink_dump.py
-TEST_GEN_FILES := counter_reader qp_hold stats_dump
-TEST_FILES := lib.sh cards netlink_client.py
+TEST_GEN_FILES := bench_reader counter_reader qp_hold stats_dump
+TEST_FILES := lib.sh bench cards netlink_client.py
 LOCAL_HDRS := netlink_util.h util.h
 
 include ../lib.mk
 
 $(OUTPUT)/qp_hold: LDLIBS += -libverbs
-$(OUTPUT)/stats_dump: LDLIBS += -lmnl
+$(OUTPUT)/bench_reader $(OUTPUT)/stats_dump: LDLIBS += -lmnl

@@ -208,12 +208,15 @@ check_kernel_log() {
 	! grep -A40 -E 'WARNING:|BUG:|Call Trace:|ODEBUG:|kmemleak: [0-9]+ new' <<<"$log"
 }
 
-# Runs the script's tests, or those whose names match $ONLY.
+# Runs the script's tests, or those whose names match $ONLY. Only with
+# --read-only, which leaves the devices and the log alone, do they run on a host.
 run_tests() {
-	local tests name
+	local tests name cleanup=end_test check_log=check_kernel_log
 
 	ktap_print_header
-	if [[ ! $RDMA_GUESTS ]]; then
+	if [[ $1 == --read-only ]]; then
+		cleanup=true check_log=true
+	elif [[ ! $RDMA_GUESTS ]]; then
 		ktap_skip_all "needs the card models, which load only in a guest"
 		exit "$KSFT_SKIP"
 	fi
@@ -224,15 +227,15 @@ run_tests() {
 			set -eE -o pipefail
 			shopt -s inherit_errexit
 			trap '((BASH_SUBSHELL > 1)) || echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
-			trap end_test EXIT
+			trap '$cleanup' EXIT
 			"test_$name"
 		) &>"$TMPDIR/output"
 		# shellcheck disable=SC2181 # in a condition, set -e would do nothing
-		if (($? == 0)) && check_kernel_log >>"$TMPDIR/output"; then
+		if (($? == 0)) && $check_log >>"$TMPDIR/output"; then
 			ktap_test_pass "${name//_/ }"
 		else
 			ktap_test_fail "${name//_/ }"
-			check_kernel_log >>"$TMPDIR/output"
+			$check_log >>"$TMPDIR/output"
 		fi
 		sed 's/^/# /' "$TMPDIR/output"
 	done

@@ -1,0 +1,86 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
+# Checks the counters of whatever RDMA devices this machine has, and prints a
+# report that can be sent to linux-rdma@vger.kernel.org. It loads no module and
+# changes nothing, so it is safe on a host with real cards, and needs no root.
+# The report names no host and no GUID.
+# shellcheck source=tools/testing/selftests/rdma/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+files() {
+	find $IB/*/{hw_counters,ports/*/{hw_counters,counters}} -type f ! -name lifespan 2>/dev/null |
+		sort || true
+}
+
+# Prints "PATH VALUE" or "PATH ERRNO" for every counter.
+read_all() {
+	paste -d' ' "$TMPDIR/files" <(xargs -d'\n' counter_reader show <"$TMPDIR/files" | sed 's/.* //') |
+		sed "s,^$IB/,,"
+}
+
+test_the_devices_describe_themselves() {
+	local device
+
+	echo "kernel $(uname -r) $(uname -m)"
+	for device in "$IB"/*; do
+		echo "${device##*/}: $(cat "$device"/{hca_type,board_id,fw_ver} \
+			"$device"/ports/*/{link_layer,rate} 2>/dev/null | paste -sd,)"
+	done
+	files >"$TMPDIR/files"
+	expect_between "counter files" "$(wc -l <"$TMPDIR/files")" 1 100000000
+}
+
+test_every_file_is_a_number_or_is_skipped_by_scrapers() {
+	local began
+
+	began=$(now_ms)
+	read_all >"$TMPDIR/first"
+	echo "$(wc -l <"$TMPDIR/first") files in $(($(now_ms) - began)) ms; those that are not 0:"
+	grep -v ' 0$' "$TMPDIR/first" || true
+	! grep -vE ' ([0-9]+|EOPNOTSUPP)$' "$TMPDIR/first"
+}
+
+test_nldev_lists_every_hw_counter() {
+	local port
+
+	for port in "$IB"/*/ports/*/hw_counters; do
+		port=${port#"$IB"/}
+		rdma statistic show link "${port%%/*}/$(basename "${port%/*}")" | tr ' ' '\n' >"$TMPDIR/nldev"
+		expect "missing from $port" "$(sed -n "s,^$port/\(.*\) [0-9]*$,\1,p" "$TMPDIR/first" |
+			grep -vxFf "$TMPDIR/nldev" || true)" ""
+	done
+}
+
+test_netlink_has_a_source_for_every_directory() {
+	local sources
+
+	sources=$(stats_dump once)
+	echo "$sources sources"
+	expect_between sources "$sources" "$(sed 's,/[^/]*$,,' "$TMPDIR/files" | uniq | wc -l)" 100000000
+}
+
+# A fall is a gauge or a reset by the fabric manager. One of nearly 2^32 is a wrap.
+test_no_counter_wraps() {
+	sleep "${INTERVAL:-1}"
+	join <(sort "$TMPDIR/first") <(read_all | sort) | awk '
+		$2 ~ /^[0-9]/ && $3 ~ /^[0-9]/ && $3 < $2 { print $1, "fell from", $2, "to", $3 }
+		$1 ~ /hw_counters/ && $2 >= 2^31 && $2 < 2^32 && $3 ~ /^[0-9]/ && $2 - $3 >= 2^31 { wrapped = 1 }
+		END { exit wrapped }'
+}
+
+shopt -s nullglob
+TMPDIR=$(mktemp -d)
+trap 'rm -r "$TMPDIR"' EXIT
+
+# In a guest the models stand in, and stay for all of the tests.
+if [[ $RDMA_GUESTS ]]; then
+	add_connectx functions=2 profile=cx7,restricted
+	add_rxe 0
+	set_counters connectx0 "out_of_buffer 4200000000 100000000"
+fi
+if ! compgen -G "$IB/*" >/dev/null; then
+	ktap_print_header
+	ktap_skip_all "this machine has no RDMA device"
+	exit "$KSFT_SKIP"
+fi
+run_tests --read-only
