@@ -43,7 +43,7 @@ logged() {
 	done
 	trap - INT TERM
 	wait "$pid" && return
-	tail -n 40 "$log" >&2
+	sed '/not remade because/d' "$log" | tail -n 40 >&2
 	die "$what failed; the whole log is in $log"
 }
 

@@ -8,6 +8,7 @@
 #define _RDMA_STATS_H
 
 #include <linux/bits.h>
+#include <linux/compiler.h>
 #include <linux/types.h>
 #include <uapi/rdma/rdma_stats_netlink.h>
 
@@ -139,8 +140,9 @@ struct rdma_stats_source_desc {
 };
 
 /* Initializes both table members of a &struct rdma_stats_source_desc. */
-#define RDMA_STATS_TABLE(table) \
-	.counters = (table), .num_counters = ARRAY_SIZE(table)
+#define RDMA_STATS_TABLE(table)						\
+	.counters = (table),						\
+	.num_counters = sizeof(table) / sizeof(struct rdma_stats_counter) + __must_be_array(table)
 
 int rdma_stats_add_source(struct ib_device *device, u32 port,
 			  const struct rdma_stats_source_desc *desc);

@@ -59,48 +59,58 @@ static u64 value_at(const struct counter *counter, u64 now)
 void rdmasim_read(struct rdmasim_card *card, unsigned int bank, unsigned int first,
 		  unsigned int count, u64 *values)
 {
+	unsigned long flags;
 	unsigned int i;
 	u64 now;
 
-	guard(raw_spinlock_irqsave)(&card->lock);
+	raw_spin_lock_irqsave(&card->lock, flags);
 	now = ktime_get_mono_fast_ns();
 	for (i = 0; i < count; i++)
 		values[i] = value_at(counter_at(card, bank, first + i), now);
+	raw_spin_unlock_irqrestore(&card->lock, flags);
 }
 EXPORT_SYMBOL_GPL(rdmasim_read);
 
 void rdmasim_clear(struct rdmasim_card *card, unsigned int bank)
 {
-	guard(raw_spinlock_irqsave)(&card->lock);
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&card->lock, flags);
 	memset(counter_at(card, bank, 0), 0, card->num_counters * sizeof(struct counter));
+	raw_spin_unlock_irqrestore(&card->lock, flags);
 }
 EXPORT_SYMBOL_GPL(rdmasim_clear);
 
 void rdmasim_count(struct rdmasim_card *card, const char *command)
 {
+	unsigned long flags;
 	int i;
 
-	guard(raw_spinlock_irqsave)(&card->lock);
+	raw_spin_lock_irqsave(&card->lock, flags);
 	/* The last row takes whatever does not fit, so the total stays right. */
 	for (i = 0; i < MAX_COMMANDS - 1 && card->tally[i].command; i++)
 		if (!strcmp(card->tally[i].command, command))
 			break;
 	card->tally[i].command = command;
 	card->tally[i].count++;
+	raw_spin_unlock_irqrestore(&card->lock, flags);
 }
 EXPORT_SYMBOL_GPL(rdmasim_count);
 
 enum rdmasim_fault rdmasim_fault(struct rdmasim_card *card, const char *command,
 				 unsigned int bank)
 {
+	enum rdmasim_fault fault = RDMASIM_NONE;
+	unsigned long flags;
 	int i;
 
-	guard(raw_spinlock_irqsave)(&card->lock);
+	raw_spin_lock_irqsave(&card->lock, flags);
 	for (i = 0; i < MAX_FAULTS; i++)
 		if (card->faults[i].fault && !strcmp(card->faults[i].command, command) &&
 		    (card->faults[i].bank == ANY_BANK || card->faults[i].bank == bank))
-			return card->faults[i].fault;
-	return RDMASIM_NONE;
+			fault = card->faults[i].fault;
+	raw_spin_unlock_irqrestore(&card->lock, flags);
+	return fault;
 }
 EXPORT_SYMBOL_GPL(rdmasim_fault);
 
@@ -144,6 +154,7 @@ static int set_counter(struct rdmasim_card *card, const char *line)
 	unsigned int bank = 0, index;
 	u64 value, rate = 0, now;
 	struct counter *counter;
+	unsigned long flags;
 
 	if (sscanf(line, "%63s %63s %llu", name, number, &rate) < 2 ||
 	    kstrtou64(number, 0, &value) || split_bank(card, name, &bank))
@@ -152,12 +163,13 @@ static int set_counter(struct rdmasim_card *card, const char *line)
 		if (++index == card->num_counters)
 			return -ENOENT;
 
-	guard(raw_spinlock_irqsave)(&card->lock);
+	raw_spin_lock_irqsave(&card->lock, flags);
 	now = ktime_get_mono_fast_ns();
 	counter = counter_at(card, bank, index);
 	if (number[0] == '+')
 		value += value_at(counter, now);
 	*counter = (struct counter){ value, rate, now };
+	raw_spin_unlock_irqrestore(&card->lock, flags);
 	return 0;
 }
 
@@ -168,6 +180,7 @@ static int set_fault(struct rdmasim_card *card, const char *line)
 	char command[WORD_SIZE], name[WORD_SIZE];
 	unsigned int bank = ANY_BANK;
 	int fault, i, slot = -1;
+	unsigned long flags;
 
 	if (sscanf(line, "%63s %63s", command, name) != 2 || split_bank(card, command, &bank))
 		return -EINVAL;
@@ -175,19 +188,20 @@ static int set_fault(struct rdmasim_card *card, const char *line)
 	if (fault < 0)
 		return fault;
 
-	guard(raw_spinlock_irqsave)(&card->lock);
+	raw_spin_lock_irqsave(&card->lock, flags);
 	for (i = 0; i < MAX_FAULTS; i++) {
 		if (!strcmp(card->faults[i].command, command) && card->faults[i].bank == bank)
 			card->faults[i].fault = RDMASIM_NONE;
 		if (!card->faults[i].fault)
 			slot = i;
 	}
-	if (slot < 0)
-		return -ENOSPC;
-	strscpy(card->faults[slot].command, command);
-	card->faults[slot].bank = bank;
-	card->faults[slot].fault = fault;
-	return 0;
+	if (slot >= 0) {
+		strscpy(card->faults[slot].command, command);
+		card->faults[slot].bank = bank;
+		card->faults[slot].fault = fault;
+	}
+	raw_spin_unlock_irqrestore(&card->lock, flags);
+	return slot < 0 ? -ENOSPC : 0;
 }
 
 static ssize_t write_lines(struct file *file, const char __user *data, size_t size,
@@ -236,14 +250,16 @@ DEFINE_SHOW_STORE_ATTRIBUTE(counters);
 static int commands_show(struct seq_file *seq, void *unused)
 {
 	struct rdmasim_card *card = seq->private;
+	unsigned long flags;
 	u64 total = 0;
 	int i;
 
-	guard(raw_spinlock_irqsave)(&card->lock);
+	raw_spin_lock_irqsave(&card->lock, flags);
 	for (i = 0; i < MAX_COMMANDS && card->tally[i].command; i++) {
 		seq_printf(seq, "%s %llu\n", card->tally[i].command, card->tally[i].count);
 		total += card->tally[i].count;
 	}
+	raw_spin_unlock_irqrestore(&card->lock, flags);
 	seq_printf(seq, "total %llu\n", total);
 	return 0;
 }
@@ -251,9 +267,11 @@ static int commands_show(struct seq_file *seq, void *unused)
 static ssize_t commands_write(struct file *file, const char __user *data, size_t size, loff_t *pos)
 {
 	struct rdmasim_card *card = file_inode(file)->i_private;
+	unsigned long flags;
 
-	guard(raw_spinlock_irqsave)(&card->lock);
+	raw_spin_lock_irqsave(&card->lock, flags);
 	memset(card->tally, 0, sizeof(card->tally));
+	raw_spin_unlock_irqrestore(&card->lock, flags);
 	return size;
 }
 DEFINE_SHOW_STORE_ATTRIBUTE(commands);

@@ -53,8 +53,7 @@ struct ib_device *rdma_stats_get_next_device(struct net *net, unsigned long *ind
 static struct rdma_stats_device *prepare_device(struct ib_device *ibdev)
 {
 	struct rdma_stats_device *dev = rdma_stats_device_of(ibdev);
-	u32 num_ports = rdma_end_port(ibdev) + 1;
-	struct rdma_stats_port *port;
+	u32 num_ports = rdma_end_port(ibdev) + 1, i;
 
 	if (dev && dev->registered) {
 		pr_err("rdma_stats: %s is already registered\n", ibdev->name);
@@ -76,9 +75,11 @@ static struct rdma_stats_device *prepare_device(struct ib_device *ibdev)
 	mutex_init(&dev->hook_lock);
 	mutex_init(&dev->dirs_lock);
 	INIT_LIST_HEAD(&dev->dirs);
-	rdma_stats_for_each_port(dev, port) {
+	for (i = 0; i < num_ports; i++) {
+		struct rdma_stats_port *port = &dev->ports[i];
+
 		port->dev = dev;
-		port->num = port - dev->ports;
+		port->num = i;
 		port->lifespan = jiffies_to_nsecs(msecs_to_jiffies(RDMA_HW_STATS_DEFAULT_LIFESPAN));
 		spin_lock_init(&port->lock);
 		INIT_LIST_HEAD(&port->sources);
@@ -177,62 +178,81 @@ static int register_port(struct rdma_stats_port *port)
 int rdma_stats_register(struct ib_device *ibdev)
 {
 	struct rdma_stats_device *dev = prepare_device(ibdev);
-	struct rdma_stats_port *port;
 	int err;
+	u32 i;
 
 	if (IS_ERR(dev))
 		return PTR_ERR(dev);
 	dev->registered = true;
-	rdma_stats_for_each_port(dev, port) {
-		err = register_port(port);
+	for (i = 0; i < dev->num_ports; i++) {
+		err = register_port(&dev->ports[i]);
 		if (err)
 			return err;
 	}
 	return xa_insert(&devices, ibdev->index, ibdev, GFP_KERNEL);
 }
 
+static void for_each_port(struct rdma_stats_device *dev, void (*fn)(struct rdma_stats_port *port))
+{
+	u32 i;
+
+	for (i = 0; i < dev->num_ports; i++)
+		fn(&dev->ports[i]);
+}
+
+static void kill_port(struct rdma_stats_port *port)
+{
+	struct rdma_stats_source *src;
+
+	spin_lock(&port->lock);
+	list_for_each_entry(src, &port->sources, entry)
+		rdma_stats_mark_dead(src);
+	spin_unlock(&port->lock);
+}
+
 /* Sends readers away, so that unregistration does not wait for them. */
 void rdma_stats_kill(struct ib_device *ibdev)
 {
-	struct rdma_stats_source *src;
-	struct rdma_stats_port *port;
+	for_each_port(rdma_stats_device_of(ibdev), kill_port);
+}
 
-	rdma_stats_for_each_port(rdma_stats_device_of(ibdev), port)
-		list_for_each_entry(src, &port->sources, entry)
-			rdma_stats_mark_dead(src);
+static void drain_port(struct rdma_stats_port *port)
+{
+	struct rdma_stats_source *src;
+
+	list_for_each_entry(src, &port->sources, entry)
+		rdma_stats_drain(src);
 }
 
 /* Once this returns, the core never calls the driver's queries again. */
 void rdma_stats_unregister(struct ib_device *ibdev)
 {
-	struct rdma_stats_source *src;
-	struct rdma_stats_port *port;
-
 	xa_erase(&devices, ibdev->index);
 	rdma_stats_kill(ibdev);
-	rdma_stats_for_each_port(rdma_stats_device_of(ibdev), port)
-		list_for_each_entry(src, &port->sources, entry)
-			rdma_stats_drain(src);
+	for_each_port(rdma_stats_device_of(ibdev), drain_port);
+}
+
+static void release_port(struct rdma_stats_port *port)
+{
+	struct rdma_stats_source *src, *next;
+
+	list_for_each_entry_safe(src, next, &port->sources, entry)
+		rdma_stats_source_free(src);
+	rdma_stats_hook_free(port);
+	kvfree(port->hw_counters);
+	kvfree(port->hw_files);
+	kvfree(port->pma_files);
+	kfree(port->pma);
+	kfree(port->pma_baseline);
 }
 
 void rdma_stats_release(struct ib_device *ibdev)
 {
 	struct rdma_stats_device *dev = rdma_stats_device_of(ibdev);
-	struct rdma_stats_source *src, *next;
-	struct rdma_stats_port *port;
 
 	if (!dev)
 		return;
-	rdma_stats_for_each_port(dev, port) {
-		list_for_each_entry_safe(src, next, &port->sources, entry)
-			rdma_stats_source_free(src);
-		rdma_stats_hook_free(port);
-		kvfree(port->hw_counters);
-		kvfree(port->hw_files);
-		kvfree(port->pma_files);
-		kfree(port->pma);
-		kfree(port->pma_baseline);
-	}
+	for_each_port(dev, release_port);
 	mutex_destroy(&dev->dirs_lock);
 	mutex_destroy(&dev->hook_lock);
 	kvfree(dev);

@@ -110,11 +110,12 @@ int rdma_stats_hook_add(struct rdma_stats_port *port)
 	if (IS_ERR(src))
 		return PTR_ERR(src);
 
-	guard(spinlock)(&port->lock);
+	spin_lock(&port->lock);
 	port->lifespan = jiffies_to_nsecs(stats->lifespan);
 	for (i = 0; i < stats->num_counters; i++)
 		if (stats->descs[i].flags & IB_STAT_FLAG_OPTIONAL)
 			rdma_stats_mark_enabled(src, i, !test_bit(i, stats->is_disabled));
+	spin_unlock(&port->lock);
 	return 0;
 }
 

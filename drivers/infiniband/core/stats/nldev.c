@@ -133,13 +133,14 @@ static int send_values(struct sk_buff *skb, const struct nlmsghdr *request,
 		       struct rdma_stats_port *port)
 {
 	struct rdma_stats_request req = rdma_stats_request(ktime_get(), rdma_stats_lifespan(port));
-	unsigned long *answered __free(bitmap) = bitmap_zalloc(port->num_hw_counters, GFP_KERNEL);
-	struct reply reply = { .port = port, .answered = answered, .put_entry = put_port_value };
+	struct reply reply = { .port = port, .put_entry = put_port_value };
 	struct rdma_stats_source *src;
 	bool has_answered = false;
 	unsigned int index;
+	int err;
 
-	if (!answered)
+	reply.answered = bitmap_zalloc(port->num_hw_counters, GFP_KERNEL);
+	if (!reply.answered)
 		return -ENOMEM;
 
 	list_for_each_entry(src, &port->sources, entry)
@@ -151,9 +152,11 @@ static int send_values(struct sk_buff *skb, const struct nlmsghdr *request,
 			src = port->hw_counters[index].source;
 			has_answered = is_listed(src) && !rdma_stats_wait(src, &req);
 		}
-		__assign_bit(index, answered, has_answered);
+		__assign_bit(index, reply.answered, has_answered);
 	}
-	return send_reply(skb, request, &reply);
+	err = send_reply(skb, request, &reply);
+	bitmap_free(reply.answered);
+	return err;
 }
 
 static int send_status(struct sk_buff *skb, const struct nlmsghdr *request,

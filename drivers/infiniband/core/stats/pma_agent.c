@@ -125,7 +125,7 @@ static void add_port(struct rdma_stats_port *port, enum rdma_pma_attr attr,
 {
 	enum rdma_pma_field field;
 
-	guard(spinlock)(&port->lock);
+	spin_lock(&port->lock);
 	if (port->pma_baseline)
 		drop_stale_baseline(port);
 
@@ -143,6 +143,7 @@ static void add_port(struct rdma_stats_port *port, enum rdma_pma_attr attr,
 		}
 		sums[field] = add_saturating(sums[field], value);
 	}
+	spin_unlock(&port->lock);
 }
 
 static u16 serve_counters(struct rdma_stats_port *receiver, enum rdma_pma_attr attr,

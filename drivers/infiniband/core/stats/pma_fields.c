@@ -8,60 +8,60 @@
 
 /* A device can have both widths of an error counter, so they differ in name. */
 #define ERROR(_name, _unit, offset, width, select, ext_offset, ext_select)	\
-	{ { _name, _name "_ext" }, RDMA_STATS_UNIT_##_unit,			\
+	{ { #_name, #_name "_ext" }, RDMA_STATS_UNIT_##_unit,			\
 	  { { offset, width, select }, { ext_offset, 64, CS2(ext_select) } } }
 #define TRAFFIC(_name, _unit, offset, select, ext_offset, ext_select)		\
-	{ { _name, _name }, RDMA_STATS_UNIT_##_unit,				\
+	{ { #_name, #_name }, RDMA_STATS_UNIT_##_unit,				\
 	  { { offset, 32, select }, { ext_offset, 64, ext_select } } }
 #define IETF(_name, ext_offset, ext_select)					\
-	{ { _name, _name }, RDMA_STATS_UNIT_PACKETS,				\
+	{ { #_name, #_name }, RDMA_STATS_UNIT_PACKETS,				\
 	  { {}, { ext_offset, 64, ext_select } } }
 
 const struct rdma_pma_field_info rdma_pma_fields[RDMA_PMA_NUM_FIELDS] = {
 	[RDMA_PMA_SYMBOL_ERROR] =
-		ERROR("symbol_error", EVENTS, 32, 16, 0, 576, 0),
+		ERROR(symbol_error, EVENTS, 32, 16, 0, 576, 0),
 	[RDMA_PMA_LINK_ERROR_RECOVERY] =
-		ERROR("link_error_recovery", EVENTS, 48, 8, 1, 640, 1),
+		ERROR(link_error_recovery, EVENTS, 48, 8, 1, 640, 1),
 	[RDMA_PMA_LINK_DOWNED] =
-		ERROR("link_downed", EVENTS, 56, 8, 2, 704, 2),
+		ERROR(link_downed, EVENTS, 56, 8, 2, 704, 2),
 	[RDMA_PMA_RCV_ERRORS] =
-		ERROR("port_rcv_errors", PACKETS, 64, 16, 3, 768, 3),
+		ERROR(port_rcv_errors, PACKETS, 64, 16, 3, 768, 3),
 	[RDMA_PMA_RCV_REMOTE_PHYSICAL_ERRORS] =
-		ERROR("port_rcv_remote_physical_errors", PACKETS, 80, 16, 4, 832, 4),
+		ERROR(port_rcv_remote_physical_errors, PACKETS, 80, 16, 4, 832, 4),
 	[RDMA_PMA_RCV_SWITCH_RELAY_ERRORS] =
-		ERROR("port_rcv_switch_relay_errors", PACKETS, 96, 16, 5, 896, 5),
+		ERROR(port_rcv_switch_relay_errors, PACKETS, 96, 16, 5, 896, 5),
 	[RDMA_PMA_XMIT_DISCARDS] =
-		ERROR("port_xmit_discards", PACKETS, 112, 16, 6, 960, 6),
+		ERROR(port_xmit_discards, PACKETS, 112, 16, 6, 960, 6),
 	[RDMA_PMA_XMIT_CONSTRAINT_ERRORS] =
-		ERROR("port_xmit_constraint_errors", PACKETS, 128, 8, 7, 1024, 7),
+		ERROR(port_xmit_constraint_errors, PACKETS, 128, 8, 7, 1024, 7),
 	[RDMA_PMA_RCV_CONSTRAINT_ERRORS] =
-		ERROR("port_rcv_constraint_errors", PACKETS, 136, 8, 8, 1088, 8),
+		ERROR(port_rcv_constraint_errors, PACKETS, 136, 8, 8, 1088, 8),
 	[RDMA_PMA_LOCAL_LINK_INTEGRITY_ERRORS] =
-		ERROR("local_link_integrity_errors", EVENTS, 152, 4, 9, 1152, 9),
+		ERROR(local_link_integrity_errors, EVENTS, 152, 4, 9, 1152, 9),
 	[RDMA_PMA_EXCESSIVE_BUFFER_OVERRUN_ERRORS] =
-		ERROR("excessive_buffer_overrun_errors", EVENTS, 156, 4, 10, 1216, 10),
+		ERROR(excessive_buffer_overrun_errors, EVENTS, 156, 4, 10, 1216, 10),
 	[RDMA_PMA_VL15_DROPPED] =
-		ERROR("VL15_dropped", PACKETS, 176, 16, 11, 1280, 11),
+		ERROR(VL15_dropped, PACKETS, 176, 16, 11, 1280, 11),
 	[RDMA_PMA_XMIT_WAIT] =
-		ERROR("port_xmit_wait", TICKS, 320, 32, CS2(0), 1344, 12),
+		ERROR(port_xmit_wait, TICKS, 320, 32, CS2(0), 1344, 12),
 	[RDMA_PMA_QP1_DROPPED] =
-		ERROR("qp1_dropped", PACKETS, 160, 16, CS2(1), 1408, 13),
+		ERROR(qp1_dropped, PACKETS, 160, 16, CS2(1), 1408, 13),
 	[RDMA_PMA_XMIT_DATA] =
-		TRAFFIC("port_xmit_data", WORDS, 192, 12, 64, 0),
+		TRAFFIC(port_xmit_data, WORDS, 192, 12, 64, 0),
 	[RDMA_PMA_RCV_DATA] =
-		TRAFFIC("port_rcv_data", WORDS, 224, 13, 128, 1),
+		TRAFFIC(port_rcv_data, WORDS, 224, 13, 128, 1),
 	[RDMA_PMA_XMIT_PACKETS] =
-		TRAFFIC("port_xmit_packets", PACKETS, 256, 14, 192, 2),
+		TRAFFIC(port_xmit_packets, PACKETS, 256, 14, 192, 2),
 	[RDMA_PMA_RCV_PACKETS] =
-		TRAFFIC("port_rcv_packets", PACKETS, 288, 15, 256, 3),
+		TRAFFIC(port_rcv_packets, PACKETS, 288, 15, 256, 3),
 	[RDMA_PMA_UNICAST_XMIT_PACKETS] =
-		IETF("unicast_xmit_packets", 320, 4),
+		IETF(unicast_xmit_packets, 320, 4),
 	[RDMA_PMA_UNICAST_RCV_PACKETS] =
-		IETF("unicast_rcv_packets", 384, 5),
+		IETF(unicast_rcv_packets, 384, 5),
 	[RDMA_PMA_MULTICAST_XMIT_PACKETS] =
-		IETF("multicast_xmit_packets", 448, 6),
+		IETF(multicast_xmit_packets, 448, 6),
 	[RDMA_PMA_MULTICAST_RCV_PACKETS] =
-		IETF("multicast_rcv_packets", 512, 7),
+		IETF(multicast_rcv_packets, 512, 7),
 };
 
 static const struct rdma_pma_place counter_select = { 16, 16 };

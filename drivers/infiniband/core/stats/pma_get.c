@@ -88,8 +88,7 @@ static void apply_capabilities(struct rdma_stats_port *port, __be16 caps, u32 ca
 	else if (caps & IB_PMA_CLASS_CAP_EXT_WIDTH_NOIETF)
 		extended = RDMA_PMA_TRAFFIC;
 
-	guard(spinlock)(&port->lock);
-
+	spin_lock(&port->lock);
 	/* The narrow XmitWait is always read: mlx5 fills it and does not say so. */
 	enable_fields(port->pma->sources[RDMA_PMA_BASIC], errors | (RDMA_PMA_TRAFFIC & ~extended));
 	if (!(caps & IB_PMA_CLASS_CAP_XMIT_WAIT))
@@ -97,6 +96,7 @@ static void apply_capabilities(struct rdma_stats_port *port, __be16 caps, u32 ca
 	if (caps2 & RDMA_PMA_CAP2_ADDITIONAL)
 		extended |= errors;
 	enable_fields(port->pma->sources[RDMA_PMA_EXTENDED], extended);
+	spin_unlock(&port->lock);
 }
 
 /* Until this succeeds the port has the basic fields, and it is tried again. */

@@ -160,9 +160,6 @@ static inline struct rdma_stats_request rdma_stats_request(ktime_t asked, u64 ma
 	};
 }
 
-#define rdma_stats_for_each_port(dev, port) \
-	for (port = (dev)->ports; port < (dev)->ports + (dev)->num_ports; port++)
-
 /* The pointer's own type must stay incomplete, or symbol CRCs would change. */
 static inline struct rdma_stats_device *rdma_stats_device_of(struct ib_device *ibdev)
 {
@@ -177,8 +174,12 @@ static inline struct rdma_stats_port *rdma_stats_port_of(struct ib_device *ibdev
 
 static inline u64 rdma_stats_lifespan(struct rdma_stats_port *port)
 {
-	guard(spinlock)(&port->lock);
-	return port->lifespan;
+	u64 lifespan;
+
+	spin_lock(&port->lock);
+	lifespan = port->lifespan;
+	spin_unlock(&port->lock);
+	return lifespan;
 }
 
 /* Whether the snapshot has a value for @row. Needs the port's lock. */

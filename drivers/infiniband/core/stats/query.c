@@ -73,6 +73,7 @@ static bool begin_query(struct rdma_stats_source *src)
 }
 
 static int call_driver(struct rdma_stats_source *src, struct rdma_stats_query *query)
+	__must_hold(&src->port->lock)
 {
 	int err;
 
@@ -130,7 +131,7 @@ static void query_sets(struct rdma_stats_source *root)
 	root->stale_sets = stale;
 }
 
-/* Queries the source now, in this context. The caller holds query_lock. */
+/* Queries the source now. Needs query_lock, and the port's lock, which it drops meanwhile. */
 int rdma_stats_run(struct rdma_stats_source *src)
 {
 	struct rdma_stats_source *root = src->root;
@@ -141,7 +142,6 @@ int rdma_stats_run(struct rdma_stats_source *src)
 
 	lockdep_assert_held(&root->query_lock);
 
-	guard(spinlock)(&src->port->lock);
 	if (is_dead(src))
 		return -ENODEV;
 
@@ -164,19 +164,15 @@ int rdma_stats_run(struct rdma_stats_source *src)
 static void query_work(struct work_struct *work)
 {
 	struct rdma_stats_source *src = container_of(work, typeof(*src), work);
-	bool due;
 
 	guard(mutex)(&src->root->query_lock);
-
-	/* Another query may have met the demand, or used up the turn. */
 	spin_lock(&src->port->lock);
-	due = next_query(src) <= ktime_get();
-	if (!due)
+	/* Another query may have met the demand, or used up the turn. */
+	if (next_query(src) <= ktime_get())
+		rdma_stats_run(src);
+	else
 		rdma_stats_schedule(src);
 	spin_unlock(&src->port->lock);
-
-	if (due)
-		rdma_stats_run(src);
 }
 
 static enum hrtimer_restart query_timer(struct hrtimer *timer)
@@ -241,7 +237,8 @@ static int pursue(struct rdma_stats_source *src, const struct rdma_stats_request
 	ktime_t now, since;
 	int ret;
 
-	guard(spinlock)(&src->port->lock);
+	lockdep_assert_held(&src->port->lock);
+
 	ret = verdict(src, req);
 	if (ret != PENDING)
 		return ret;
@@ -269,10 +266,15 @@ static int pursue(struct rdma_stats_source *src, const struct rdma_stats_request
 /* Starts the query that @req needs, if any, without waiting for it. */
 void rdma_stats_start(struct rdma_stats_source *src, const struct rdma_stats_request *req)
 {
+	enum rdma_stats_demand demand;
 	s64 timeout;
 
-	if (!(src->desc->flags & RDMA_STATS_NOWAIT))
-		pursue(src, req, demand_of_current(), &timeout);
+	if (src->desc->flags & RDMA_STATS_NOWAIT)
+		return;
+	demand = demand_of_current();
+	spin_lock(&src->port->lock);
+	pursue(src, req, demand, &timeout);
+	spin_unlock(&src->port->lock);
 }
 
 static int query_in_place(struct rdma_stats_source *src, const struct rdma_stats_request *req)
@@ -280,13 +282,13 @@ static int query_in_place(struct rdma_stats_source *src, const struct rdma_stats
 	int ret;
 
 	guard(mutex)(&src->root->query_lock);
-
 	spin_lock(&src->port->lock);
 	start_polling(src->root);
 	ret = verdict(src, req);
+	if (ret == PENDING)
+		ret = rdma_stats_run(src);
 	spin_unlock(&src->port->lock);
-
-	return ret == PENDING ? rdma_stats_run(src) : ret;
+	return ret;
 }
 
 static int wait_for_worker(struct rdma_stats_source *src, const struct rdma_stats_request *req)
@@ -298,7 +300,9 @@ static int wait_for_worker(struct rdma_stats_source *src, const struct rdma_stat
 
 	for (;;) {
 		prepare_to_wait(&src->readers, &wait, TASK_KILLABLE);
+		spin_lock(&src->port->lock);
 		ret = fatal_signal_pending(current) ? -EINTR : pursue(src, req, demand, &timeout);
+		spin_unlock(&src->port->lock);
 		if (ret != PENDING)
 			break;
 		schedule_timeout(nsecs_to_jiffies(min(timeout, RDMA_STATS_TIMEOUT)) + 1);
@@ -331,7 +335,7 @@ void rdma_stats_set_lifespan(struct rdma_stats_port *port, u64 lifespan)
 {
 	struct rdma_stats_source *src, *set;
 
-	guard(spinlock)(&port->lock);
+	spin_lock(&port->lock);
 	port->lifespan = lifespan;
 	list_for_each_entry(src, &port->sources, entry) {
 		src->outage.retry_at = 0;
@@ -339,6 +343,7 @@ void rdma_stats_set_lifespan(struct rdma_stats_port *port, u64 lifespan)
 			set->outage.retry_at = 0;
 		rdma_stats_schedule(src);
 	}
+	spin_unlock(&port->lock);
 }
 
 /* From here on no query begins and no reader waits. */
@@ -346,7 +351,8 @@ void rdma_stats_mark_dead(struct rdma_stats_source *src)
 {
 	struct rdma_stats_source *set;
 
-	guard(spinlock)(&src->port->lock);
+	lockdep_assert_held(&src->port->lock);
+
 	src->dead = true;
 	wake_up_all(&src->readers);
 	list_for_each_entry(set, &src->sets, entry)

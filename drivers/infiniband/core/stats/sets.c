@@ -54,8 +54,9 @@ void rdma_stats_set_attach(struct rdma_counter *counter)
 {
 	struct rdma_stats_source *src = rdma_stats_set_source(counter);
 
-	guard(spinlock)(&src->port->lock);
+	spin_lock(&src->port->lock);
 	list_add_tail(&src->entry, &src->root->sets);
+	spin_unlock(&src->port->lock);
 }
 
 /*
@@ -68,13 +69,13 @@ void rdma_stats_set_detach(struct rdma_counter *counter)
 	int err;
 
 	guard(mutex)(&src->root->query_lock);
+	spin_lock(&src->port->lock);
 	err = rdma_stats_run(src);
 	rdma_stats_mark_dead(src);
-
-	guard(spinlock)(&src->port->lock);
 	list_del(&src->entry);
 	if (err && !src->root->dead)
 		rdma_stats_note_discontinuity(src, RDMA_STATS_SET_LOST);
+	spin_unlock(&src->port->lock);
 }
 
 void rdma_stats_set_free(struct rdma_counter *counter)

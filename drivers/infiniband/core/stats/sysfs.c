@@ -57,6 +57,7 @@ static bool read_source(struct rdma_stats_source *src, struct rdma_stats_file *f
 	bool pma = src->group == RDMA_STATS_GROUP_PMA;
 	struct rdma_stats_request req;
 	ktime_t now = ktime_get();
+	bool is_set;
 
 	spin_lock(&port->lock);
 	req = rdma_stats_request(now, pma ? min_t(u64, port->lifespan, PMA_MAX_AGE) :
@@ -69,12 +70,12 @@ static bool read_source(struct rdma_stats_source *src, struct rdma_stats_file *f
 	if (rdma_stats_wait(src, &req))
 		return false;
 
-	guard(spinlock)(&port->lock);
-	if (!rdma_stats_is_set(src, file->row))
-		return false;
+	spin_lock(&port->lock);
+	is_set = rdma_stats_is_set(src, file->row);
 	file->last_sampled = src->sampled;
 	*value = src->rows[file->row].value;
-	return true;
+	spin_unlock(&port->lock);
+	return is_set;
 }
 
 static bool read_file(struct rdma_stats_port *port, struct rdma_stats_file *file, u64 *value)

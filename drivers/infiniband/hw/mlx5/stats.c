@@ -17,49 +17,49 @@
 /* The capability behind a queue counter. */
 enum q_group { Q_BASIC, Q_OUT_OF_SEQUENCE, Q_RETRANSMISSION, Q_ERRORS, Q_ROCE_ACCL };
 
-/* In every other table, a row's priv is just its offset in the reply. */
-#define Q_OFFSET	GENMASK(15, 0)
-#define Q_GROUP		GENMASK(23, 16)
+/* A row's priv has its offset in the reply and, for a queue counter, its group. */
+#define ROW_OFFSET	GENMASK(15, 0)
+#define ROW_GROUP	GENMASK(23, 16)
 
 #define Q_ROW(_name, field, unit, group, _flags)				\
 	RDMA_STATS_COUNTER(_name, unit, 32, .flags = (_flags),			\
-			   .priv = FIELD_PREP_CONST(Q_GROUP, Q_##group) |	\
+			   .priv = FIELD_PREP_CONST(ROW_GROUP, Q_##group) |	\
 				   MLX5_BYTE_OFF(query_q_counter_out, field))
 #define Q_OWN(field, unit, group) Q_ROW(#field, field, unit, group, 0)
 /* The sum over a vport's sets falls when one is freed, which is not a wrap. */
 #define Q_VPORT(field, unit, group) Q_ROW("vport_" #field, field, unit, group, RDMA_STATS_RAW)
 
-#define Q_TABLE(ROW) {						\
-	ROW(rx_write_requests, EVENTS, BASIC),			\
-	ROW(rx_read_requests, EVENTS, BASIC),			\
-	ROW(rx_atomic_requests, EVENTS, BASIC),			\
-	ROW(rx_dct_connect, EVENTS, BASIC),			\
-	ROW(out_of_buffer, PACKETS, BASIC),			\
-	ROW(out_of_sequence, PACKETS, OUT_OF_SEQUENCE),		\
-	ROW(duplicate_request, PACKETS, RETRANSMISSION),	\
-	ROW(rnr_nak_retry_err, PACKETS, RETRANSMISSION),	\
-	ROW(packet_seq_err, PACKETS, RETRANSMISSION),		\
-	ROW(implied_nak_seq_err, EVENTS, RETRANSMISSION),	\
-	ROW(local_ack_timeout_err, EVENTS, RETRANSMISSION),	\
-	ROW(resp_local_length_error, EVENTS, ERRORS),		\
-	ROW(resp_cqe_error, EVENTS, ERRORS),			\
-	ROW(req_cqe_error, EVENTS, ERRORS),			\
-	ROW(req_remote_invalid_request, EVENTS, ERRORS),	\
-	ROW(req_remote_access_errors, EVENTS, ERRORS),		\
-	ROW(resp_remote_access_errors, EVENTS, ERRORS),		\
-	ROW(resp_cqe_flush_error, EVENTS, ERRORS),		\
-	ROW(req_cqe_flush_error, EVENTS, ERRORS),		\
-	ROW(req_transport_retries_exceeded, EVENTS, ERRORS),	\
-	ROW(req_rnr_retries_exceeded, EVENTS, ERRORS),		\
-	ROW(roce_adp_retrans, EVENTS, ROCE_ACCL),		\
-	ROW(roce_adp_retrans_to, EVENTS, ROCE_ACCL),		\
-	ROW(roce_slow_restart, EVENTS, ROCE_ACCL),		\
-	ROW(roce_slow_restart_cnps, EVENTS, ROCE_ACCL),		\
-	ROW(roce_slow_restart_trans, EVENTS, ROCE_ACCL),	\
+#define Q_TABLE(whose) {						\
+	Q_##whose(rx_write_requests, EVENTS, BASIC),			\
+	Q_##whose(rx_read_requests, EVENTS, BASIC),			\
+	Q_##whose(rx_atomic_requests, EVENTS, BASIC),			\
+	Q_##whose(rx_dct_connect, EVENTS, BASIC),			\
+	Q_##whose(out_of_buffer, PACKETS, BASIC),			\
+	Q_##whose(out_of_sequence, PACKETS, OUT_OF_SEQUENCE),		\
+	Q_##whose(duplicate_request, PACKETS, RETRANSMISSION),		\
+	Q_##whose(rnr_nak_retry_err, PACKETS, RETRANSMISSION),		\
+	Q_##whose(packet_seq_err, PACKETS, RETRANSMISSION),		\
+	Q_##whose(implied_nak_seq_err, EVENTS, RETRANSMISSION),		\
+	Q_##whose(local_ack_timeout_err, EVENTS, RETRANSMISSION),	\
+	Q_##whose(resp_local_length_error, EVENTS, ERRORS),		\
+	Q_##whose(resp_cqe_error, EVENTS, ERRORS),			\
+	Q_##whose(req_cqe_error, EVENTS, ERRORS),			\
+	Q_##whose(req_remote_invalid_request, EVENTS, ERRORS),		\
+	Q_##whose(req_remote_access_errors, EVENTS, ERRORS),		\
+	Q_##whose(resp_remote_access_errors, EVENTS, ERRORS),		\
+	Q_##whose(resp_cqe_flush_error, EVENTS, ERRORS),		\
+	Q_##whose(req_cqe_flush_error, EVENTS, ERRORS),			\
+	Q_##whose(req_transport_retries_exceeded, EVENTS, ERRORS),	\
+	Q_##whose(req_rnr_retries_exceeded, EVENTS, ERRORS),		\
+	Q_##whose(roce_adp_retrans, EVENTS, ROCE_ACCL),			\
+	Q_##whose(roce_adp_retrans_to, EVENTS, ROCE_ACCL),		\
+	Q_##whose(roce_slow_restart, EVENTS, ROCE_ACCL),		\
+	Q_##whose(roce_slow_restart_cnps, EVENTS, ROCE_ACCL),		\
+	Q_##whose(roce_slow_restart_trans, EVENTS, ROCE_ACCL),		\
 }
 
-static const struct rdma_stats_counter queue_counters[] = Q_TABLE(Q_OWN);
-static const struct rdma_stats_counter vport_queue_counters[] = Q_TABLE(Q_VPORT);
+static const struct rdma_stats_counter queue_counters[] = Q_TABLE(OWN);
+static const struct rdma_stats_counter vport_queue_counters[] = Q_TABLE(VPORT);
 
 #define CONGESTION(field)					\
 	RDMA_STATS_COUNTER(#field, PACKETS, 64,			\
@@ -124,7 +124,7 @@ static void decode(struct rdma_stats_query *query, const void *reply)
 
 	for (i = 0; i < query->num_values; i++) {
 		const struct rdma_stats_counter *counter = &query->desc->counters[i];
-		const void *field = reply + FIELD_GET(Q_OFFSET, counter->priv);
+		const void *field = reply + FIELD_GET(ROW_OFFSET, counter->priv);
 
 		query->values[i] = counter->width == 32 ? get_unaligned_be32(field) :
 							  get_unaligned_be64(field);
@@ -136,7 +136,7 @@ static bool has_queue_counter(struct ib_device *ibdev, u32 port,
 {
 	struct mlx5_core_dev *mdev = to_mdev(ibdev)->mdev;
 
-	switch (FIELD_GET(Q_GROUP, counter->priv)) {
+	switch (FIELD_GET(ROW_GROUP, counter->priv)) {
 	case Q_OUT_OF_SEQUENCE:
 		return MLX5_CAP_GEN(mdev, out_of_seq_cnt);
 	case Q_RETRANSMISSION:

@@ -28,8 +28,9 @@ const struct cx_profile *cx_find_profile(const char *name)
 #define GEN(field, value) MLX5_SET(cmd_hca_cap, fn->caps[MLX5_CAP_GENERAL], field, value)
 #define ROCE(field, value) MLX5_SET(roce_cap, fn->caps[MLX5_CAP_ROCE], field, value)
 #define FLOW(field, value) MLX5_SET(flow_table_nic_cap, fn->caps[MLX5_CAP_FLOW_TABLE], field, value)
-#define FLOW_TABLE(name) \
-	MLX5_ADDR_OF(flow_table_nic_cap, fn->caps[MLX5_CAP_FLOW_TABLE], flow_table_properties_##name)
+#define FLOW_TABLE(name)						\
+	MLX5_ADDR_OF(flow_table_nic_cap, fn->caps[MLX5_CAP_FLOW_TABLE],	\
+		     flow_table_properties_##name)
 
 static void init_verbs_caps(struct cx_function *fn)
 {

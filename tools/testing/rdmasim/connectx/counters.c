@@ -14,9 +14,8 @@ struct field {
 #define QUEUE(member) FIELD(#member, CX_QUEUE, query_q_counter_out, member, 32)
 #define CONG(member) FIELD(#member, CX_CONG, query_cong_statistics_out, member##_high, 64)
 #define VPORT(name, member) FIELD(name, CX_VPORT, query_vport_counter_out, member, 64)
-#define IB(name, member)						\
-	FIELD(name, CX_PPCNT_IB, ib_port_cntrs_grp_data_layout, member,	\
-	      __mlx5_bit_sz(ib_port_cntrs_grp_data_layout, member))
+#define IB(name, member, width) \
+	FIELD(name, CX_PPCNT_IB, ib_port_cntrs_grp_data_layout, member, width)
 #define OVERRUN_NIBBLES __mlx5_bit_off(ib_port_cntrs_grp_data_layout, link_overrun_errors)
 #define PHY(name, member, width) FIELD(name, CX_PPCNT_PHY, phys_layer_cntrs, member, width)
 #define PHY_STATISTICS(member) \
@@ -64,17 +63,17 @@ static const struct field fields[] = {
 	VPORT("multicast_rcv_bytes", received_ib_multicast.octets),
 	VPORT("multicast_xmit_packets", transmitted_ib_multicast.packets),
 	VPORT("multicast_xmit_bytes", transmitted_ib_multicast.octets),
-	IB("symbol_error", symbol_error_counter),
-	IB("link_error_recovery", link_error_recovery_counter),
-	IB("link_downed", link_downed_counter),
-	IB("port_rcv_errors", port_rcv_errors),
-	IB("port_rcv_remote_physical_errors", port_rcv_remote_physical_errors),
-	IB("port_rcv_switch_relay_errors", port_rcv_switch_relay_errors),
-	IB("port_xmit_discards", port_xmit_discards),
-	IB("port_xmit_constraint_errors", port_xmit_constraint_errors),
-	IB("port_rcv_constraint_errors", port_rcv_constraint_errors),
-	IB("port_xmit_wait", port_xmit_wait),
-	IB("VL15_dropped", vl_15_dropped),
+	IB("symbol_error", symbol_error_counter, 16),
+	IB("link_error_recovery", link_error_recovery_counter, 8),
+	IB("link_downed", link_downed_counter, 8),
+	IB("port_rcv_errors", port_rcv_errors, 16),
+	IB("port_rcv_remote_physical_errors", port_rcv_remote_physical_errors, 16),
+	IB("port_rcv_switch_relay_errors", port_rcv_switch_relay_errors, 16),
+	IB("port_xmit_discards", port_xmit_discards, 16),
+	IB("port_xmit_constraint_errors", port_xmit_constraint_errors, 8),
+	IB("port_rcv_constraint_errors", port_rcv_constraint_errors, 8),
+	IB("port_xmit_wait", port_xmit_wait, 32),
+	IB("VL15_dropped", vl_15_dropped, 16),
 	{ "local_link_integrity_errors", CX_PPCNT_IB, OVERRUN_NIBBLES, 4 },
 	{ "excessive_buffer_overrun_errors", CX_PPCNT_IB, OVERRUN_NIBBLES + 4, 4 },
 	FIELD("rx_icrc_encapsulated", CX_PPCNT_ETH_EXT, eth_extended_cntrs_grp_data_layout,

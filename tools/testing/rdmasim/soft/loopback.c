@@ -96,10 +96,14 @@ static int poll_cq(struct ib_cq *ibcq, int count, struct ib_wc *wc)
 static int req_notify_cq(struct ib_cq *ibcq, enum ib_cq_notify_flags flags)
 {
 	struct soft_cq *cq = to_cq(ibcq);
+	unsigned long irq_flags;
+	bool missed;
 
-	guard(spinlock_irqsave)(&cq->lock);
+	spin_lock_irqsave(&cq->lock, irq_flags);
 	cq->armed = true;
-	return flags & IB_CQ_REPORT_MISSED_EVENTS && !kfifo_is_empty(&cq->completions);
+	missed = !kfifo_is_empty(&cq->completions);
+	spin_unlock_irqrestore(&cq->lock, irq_flags);
+	return flags & IB_CQ_REPORT_MISSED_EVENTS && missed;
 }
 
 static int create_qp(struct ib_qp *ibqp, struct ib_qp_init_attr *attr, struct ib_udata *udata)
@@ -124,11 +128,12 @@ static int destroy_qp(struct ib_qp *ibqp, struct ib_udata *udata)
 static int post_recv(struct ib_qp *ibqp, const struct ib_recv_wr *wr,
 		     const struct ib_recv_wr **bad_wr)
 {
-	guard(spinlock_irqsave)(&to_cq(ibqp->recv_cq)->lock);
+	struct soft_cq *cq = to_cq(ibqp->recv_cq);
+
 	for (; wr; wr = wr->next) {
 		struct receive receive = { wr->wr_cqe, ib_virt_dma_to_ptr(wr->sg_list->addr) };
 
-		if (!kfifo_put(&to_qp(ibqp)->receives, receive)) {
+		if (!kfifo_in_spinlocked(&to_qp(ibqp)->receives, &receive, 1, &cq->lock)) {
 			*bad_wr = wr;
 			return -ENOMEM;
 		}
@@ -166,8 +171,9 @@ static int post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 		     const struct ib_send_wr **bad_wr)
 {
 	struct soft_cq *cq = to_cq(ibqp->send_cq);
+	unsigned long flags;
 
-	guard(spinlock_irqsave)(&cq->lock);
+	spin_lock_irqsave(&cq->lock, flags);
 	for (; wr; wr = wr->next) {
 		struct ib_wc wc = { .wr_cqe = wr->wr_cqe, .opcode = IB_WC_SEND, .qp = ibqp };
 
@@ -178,6 +184,7 @@ static int post_send(struct ib_qp *ibqp, const struct ib_send_wr *wr,
 		cq->armed = false;
 		cq->ibcq.comp_handler(&cq->ibcq, cq->ibcq.cq_context);
 	}
+	spin_unlock_irqrestore(&cq->lock, flags);
 	return 0;
 }
 

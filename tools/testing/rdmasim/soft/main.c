@@ -27,7 +27,8 @@ const char *soft_numbered_name(unsigned int index)
 	return numbered_names[index];
 }
 
-static int query_device(struct ib_device *ibdev, struct ib_device_attr *attr, struct ib_udata *udata)
+static int query_device(struct ib_device *ibdev, struct ib_device_attr *attr,
+			struct ib_udata *udata)
 {
 	attr->sys_image_guid = ibdev->node_guid;
 	attr->kernel_cap_flags = IBK_LOCAL_DMA_LKEY;

@@ -18,7 +18,6 @@
 #include <arpa/inet.h>
 #include <pthread.h>
 #include <spawn.h>
-#include <stdbool.h>
 #include <sys/wait.h>
 
 #include "netlink_util.h"
@@ -83,7 +82,7 @@ static struct mnl_socket *own_socket(int bus)
 
 static void read_files(void)
 {
-	uint64_t value;
+	__u64 value;
 
 	for (int i = 0; i < num_args; i++)
 		if (read_counter_file(args[i], &value))
@@ -92,7 +91,7 @@ static void read_files(void)
 
 static void read_descriptor(int i)
 {
-	uint64_t value;
+	__u64 value;
 
 	if (read_counter(descriptors[i], &value))
 		err(1, "%s", args[i]);
@@ -205,7 +204,9 @@ static void (*prepare(const char *method))(void)
 
 static int compare(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+	const double *left = a, *right = b;
+
+	return (*left > *right) - (*left < *right);
 }
 
 int main(int argc, char **argv)
@@ -235,7 +236,7 @@ int main(int argc, char **argv)
 	/* The first run pays for dentries, workers and the emulator's translation. */
 	team_run(&readers);
 	end = seconds() + BUDGET_SECONDS;
-	for (rounds = 0; rounds < MAX_ROUNDS && (rounds < MIN_ROUNDS || seconds() < end); rounds++) {
+	for (rounds = 0; rounds < (seconds() < end ? MAX_ROUNDS : MIN_ROUNDS); rounds++) {
 		double began;
 
 		if (!cached)

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* Reads counter files in the ways that a shell is too slow for. */
 #include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
-#include <signal.h>
-#include <stdbool.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -12,30 +9,23 @@
 
 #define NOBODY 65534
 
-static volatile sig_atomic_t stopped;
-
-static void stop(int signal)
-{
-	stopped = 1;
-}
-
 /* Prints "NAME VALUE" or "NAME ERRNO" for each file. */
 static int show(int argc, char **argv)
 {
 	for (int i = 0; i < argc; i++) {
-		uint64_t value;
+		__u64 value;
 
 		if (read_counter_file(argv[i], &value))
 			printf("%s %s\n", basename(argv[i]), strerrorname_np(errno));
 		else
-			printf("%s %" PRIu64 "\n", basename(argv[i]), value);
+			printf("%s %llu\n", basename(argv[i]), value);
 	}
 	return 0;
 }
 
 static void pass(int argc, char **argv)
 {
-	uint64_t value;
+	__u64 value;
 
 	for (int i = 0; i < argc; i++)
 		read_counter_file(argv[i], &value);
@@ -79,10 +69,10 @@ static int stale(int argc, char **argv)
 {
 	int fd = must_open(argv[0], O_RDONLY), model = must_open(argv[1], O_WRONLY), missed = 0;
 
-	for (uint64_t wanted = 1; wanted <= 200; wanted++) {
-		uint64_t value;
+	for (__u64 wanted = 1; wanted <= 200; wanted++) {
+		__u64 value;
 
-		dprintf(model, "%s %" PRIu64, argv[2], wanted);
+		dprintf(model, "%s %llu", argv[2], wanted);
 		if (read_counter(fd, &value))
 			err(1, "%s", argv[0]);
 		missed += value != wanted;
@@ -103,7 +93,7 @@ static int spin(int argc, char **argv)
 	int status, failed = 0;
 
 	for (int reader = 0; reader < 8; reader++) {
-		uint64_t last = 0, value;
+		__u64 last = 0, value;
 		int fd;
 
 		if (fork())
@@ -129,7 +119,7 @@ static int watch(int argc, char **argv)
 {
 	unsigned long reads = 0, dips = 0;
 	int fd = must_open(argv[0], O_RDONLY);
-	uint64_t highest = 0, value;
+	__u64 highest = 0, value;
 
 	signal(SIGTERM, stop);
 	for (; !stopped; usleep(1000)) {
@@ -140,7 +130,7 @@ static int watch(int argc, char **argv)
 		if (value > highest)
 			highest = value;
 	}
-	printf("%lu %lu %" PRIu64 "\n", reads, dips, highest);
+	printf("%lu %lu %llu\n", reads, dips, highest);
 	return 0;
 }
 
@@ -148,7 +138,7 @@ static int watch(int argc, char **argv)
 static int roam(int argc, char **argv)
 {
 	unsigned long values = 0;
-	uint64_t value;
+	__u64 value;
 	glob_t files;
 
 	signal(SIGTERM, stop);

@@ -119,7 +119,7 @@ fail_each_allocation() {
 			echo "$*" 2>/dev/null >&4 || refused=$((refused + 1))
 			read -r left <&5
 			echo 0 >&3
-		} 3>/proc/self/fail-nth 4>$SIM/new_device 5</proc/self/fail-nth
+		} 3>/proc/self/fail-nth 4>$SIM/new_device 5</proc/thread-self/fail-nth
 		[[ ! -e $IB/$2 ]] || write $SIM/del_device "$2"
 	done
 	echo "$1: $((nth - 1)) allocations, $refused refusals"

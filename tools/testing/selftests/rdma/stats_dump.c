@@ -1,17 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* A netlink reader that starts faster than Python, for races and for fuzzing. */
-#include <signal.h>
-
 #include "netlink_util.h"
 
-static volatile sig_atomic_t stopped;
 static struct mnl_socket *genl;
 static int family;
-
-static void stop(int signal)
-{
-	stopped = 1;
-}
 
 static unsigned long dump(int command)
 {
@@ -52,7 +44,7 @@ static unsigned long loop(void)
 static void put_random_attr(struct nlmsghdr *request)
 {
 	static const char * const names[] = { "sim0", "wide0", "wide", "pma", "link", "" };
-	uint64_t number = random() % 2 ? (uint64_t)random() % 4 : -(uint64_t)random();
+	__u64 number = random() % 2 ? (__u64)random() % 4 : -(__u64)random();
 	char noise[80];
 
 	switch (random() % 7) {

@@ -32,7 +32,7 @@ scenario() {
 	add_connectx functions=3 profile=cx7,cx4,vf "$@"
 	add_rxe 0
 	for card in connectx{0,1,2}; do
-		number_counters $card
+		number_counters "$card"
 	done
 	rdma statistic set link mlx5_0/1 optional-counters cc_rx_ce_pkts,cc_tx_cnp_pkts 2>&1 || true
 	bind_sets 2

@@ -6,6 +6,10 @@
 #include <err.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <linux/types.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +26,13 @@ static inline void *need(void *result, const char *what)
 	return result;
 }
 
+static atomic_bool stopped;
+
+static inline void stop(int signal)
+{
+	stopped = true;
+}
+
 static inline int must_open(const char *path, int flags)
 {
 	int fd = open(path, flags);
@@ -36,11 +47,11 @@ static inline double seconds(void)
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec + now.tv_nsec * 1e-9;
+	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
 /* Reads a counter through an open descriptor. Returns 0, or -1 with errno set. */
-static inline int read_counter(int fd, uint64_t *value)
+static inline int read_counter(int fd, __u64 *value)
 {
 	char text[32];
 	ssize_t size = pread(fd, text, sizeof(text) - 1, 0);
@@ -53,7 +64,7 @@ static inline int read_counter(int fd, uint64_t *value)
 }
 
 /* Opens, reads and closes, as exporters do. */
-static inline int read_counter_file(const char *path, uint64_t *value)
+static inline int read_counter_file(const char *path, __u64 *value)
 {
 	int fd = open(path, O_RDONLY), ret;
 

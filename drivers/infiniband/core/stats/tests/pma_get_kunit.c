@@ -110,9 +110,9 @@ static void fields_saturate_and_share_no_bit(struct kunit *test)
 				continue;
 			KUNIT_ASSERT_LE(test, place->offset / 8 + sizeof(u64), sizeof(data));
 			KUNIT_EXPECT_EQ(test, rdma_pma_decode(data, place), 0);
-			rdma_pma_encode(data, place, 1ULL << min_t(int, place->width, 63));
+			rdma_pma_encode(data, place, U64_MAX << place->width % 64);
 			KUNIT_EXPECT_EQ(test, rdma_pma_decode(data, place),
-					place->width == 64 ? BIT_ULL(63) : BIT_ULL(place->width) - 1);
+					U64_MAX >> (64 - place->width));
 			KUNIT_EXPECT_FALSE(test, selects & BIT_ULL(place->select));
 			selects |= BIT_ULL(place->select);
 		}
@@ -190,7 +190,8 @@ static void only_a_good_status_is_a_success(struct kunit *test)
 	for (i = 0; i < ARRAY_SIZE(replies); i++) {
 		agent->counters.result = replies[i].result;
 		agent->counters.status = replies[i].status;
-		KUNIT_EXPECT_EQ(test, stats_fixture_refresh(source(agent, "pma")), replies[i].error);
+		KUNIT_EXPECT_EQ(test, stats_fixture_refresh(source(agent, "pma")),
+				replies[i].error);
 	}
 }
 

@@ -87,6 +87,11 @@ static void advance(struct card *card, struct bank *bank)
 	}
 }
 
+static void restart(struct bank *bank)
+{
+	*bank = (struct bank){ .epoch = bank->epoch + 1, .failing = bank->failing };
+}
+
 static void release_set(struct card *card, struct bank *bank)
 {
 	int row;
@@ -142,21 +147,20 @@ static void take_a_step(struct kunit *test, struct card *card)
 	bool own = bank == card->banks;
 	u32 action = roll(card, 16);
 
-	if (!own && !bank->set) {
+	if (!own && !bank->set)
 		bind_set(test, card, bank);
-	} else if (action < 8) {
+	else if (action < 8)
 		advance(card, bank);
-	} else if (action < 10) {
+	else if (action < 10)
 		bank->failing = !bank->failing && !roll(card, 3);
-	} else if (action == 10 && own) {
-		*bank = (struct bank){ .epoch = bank->epoch + 1, .failing = bank->failing };
-	} else if (action == 10) {
+	else if (action == 10 && own)
+		restart(bank);
+	else if (action == 10)
 		release_set(card, bank);
-	} else if (action == 11 && !own) {
+	else if (action == 11 && !own)
 		check_set(test, bank);
-	} else {
+	else
 		check_port(test, card);
-	}
 }
 
 static const u64 seeds[] = { 1, 2, 3, 4, 5, 6, 7, 8 };

@@ -184,7 +184,7 @@ static void a_multiport_device_asks_the_affiliated_function(struct kunit *test)
 	struct mlx5_ib_multiport_info second = { .mdev = &rig->peer.mdev };
 	enum source source;
 
-	SET_CAP(num_vhca_ports, PORTS);
+	MLX5_SET(cmd_hca_cap, rig->master.general.max, num_vhca_ports, PORTS);
 	spin_lock_init(&rig->ports[1].mp.mpi_lock);
 	spin_lock_init(&rig->ports[2].mp.mpi_lock);
 	rig->ports[1].mp.mpi = &second;
