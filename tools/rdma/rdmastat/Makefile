@@ -20,15 +20,16 @@ own_cflags := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -Wmissing-prototyp
 libs := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(libraries))
 sanitize := -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-model := catalog catalog-table files genl genl-decode host json metrics motion netlink port \
-	selection sysfs text traffic util
+explanations := catalog catalog-table text topics util
+model := $(explanations) files genl genl-decode host json metrics motion netlink port \
+	selection sysfs traffic
 commands := check exec explain http main options processes prometheus record show table \
 	top top-draw
 
 all: $(O)/rdmastat
 
 $(O)/rdmastat: $(patsubst %,$(O)/obj/%.o,$(model) $(commands))
-$(O)/reference: $(patsubst %,$(O)/obj/%.o,reference catalog catalog-table text util)
+$(O)/reference: $(patsubst %,$(O)/obj/%.o,reference $(explanations))
 $(O)/rdmastat $(O)/reference:
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(libs)
 
@@ -44,7 +45,7 @@ $(O)/check/unit: $(call checked,$(model) tests/unit)
 $(O)/check/fuzz: $(call checked,$(model) tests/fuzz)
 $(O)/check/fuzz: link_with := -fsanitize=fuzzer
 $(O)/check/tests/fuzz.o: own_cflags += -Dfuzz_one_input=LLVMFuzzerTestOneInput -Wno-missing-prototypes
-$(O)/check/reference: $(call checked,reference catalog catalog-table text util)
+$(O)/check/reference: $(call checked,reference $(explanations))
 check_programs := $(addprefix $(O)/check/,rdmastat unit fuzz reference)
 $(check_programs):
 	@$(CLANG) $(sanitize) $(link_with) -o $@ $^ $(libs)

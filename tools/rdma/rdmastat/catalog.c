@@ -40,7 +40,10 @@ static const struct catalog_entry *find_exactly(const char *name)
 	return found ? found->data : NULL;
 }
 
-/* Also knows vport_NAME, of a representor, and NAME_ext, the 64-bit twin of a PMA counter. */
+/*
+ * Also knows vport_NAME, of a representor; NAME_ext, the 64-bit twin of a PMA
+ * counter; and the members of a family that is listed as WORD_*.
+ */
 const struct catalog_entry *catalog_find(const char *name)
 {
 	const struct catalog_entry *entry = find_exactly(name);
@@ -51,8 +54,10 @@ const struct catalog_entry *catalog_find(const char *name)
 		return entry;
 	if (!strncmp(name, "vport_", strlen("vport_")))
 		return find_exactly(name + strlen("vport_"));
-	if (!suffix || strcmp(suffix, "_ext"))
-		return NULL;
+	if (!suffix || strcmp(suffix, "_ext")) {
+		snprintf(stem, sizeof(stem), "%.*s_*", (int)strcspn(name, "_"), name);
+		return suffix ? find_exactly(stem) : NULL;
+	}
 	snprintf(stem, sizeof(stem), "%.*s", (int)(suffix - name), name);
 	entry = find_exactly(stem);
 	return entry && entry->pma_width ? entry : NULL;

@@ -237,7 +237,7 @@ static int run_check(struct host *host, const struct options *options)
 	for_each_port(port, host) {
 		struct link link = read_link(host, port);
 
-		ports += !!port->number;
+		ports += port_stands_for_link(port);
 		check_link(&findings, host, port, &link);
 		check_faults(&findings, port);
 		check_bit_errors(&findings, port, &link);

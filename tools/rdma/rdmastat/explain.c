@@ -36,7 +36,7 @@ static void explain_if_matching(const char *name, const struct catalog_entry *en
 static void explain_word(const char *word)
 {
 	const char *name = basename(word);
-	const struct catalog_entry *entry = catalog_find(name);
+	const struct catalog_entry *entry = strchr(name, '*') ? NULL : catalog_find(name);
 	struct selection wanted = {};
 	const char *unmatched;
 

@@ -53,7 +53,7 @@ struct source {
 
 enum traffic { TX_BYTES, RX_BYTES, TX_PACKETS, RX_PACKETS, NUM_TRAFFIC };
 
-#define MAX_ADDENDS 2
+#define MAX_ADDENDS 5
 
 /* A traffic counter made from what the driver has. */
 struct derived_counter {
@@ -177,6 +177,7 @@ void port_advance(struct port *port);
 void port_free(struct port *port);
 enum topic counter_topic(const struct counter *counter);
 bool counter_has_wide_twin(const struct port *port, const struct counter *counter);
+bool port_stands_for_link(const struct port *port);
 bool port_has_latecomers(const struct port *port);
 bool source_has_problem(const struct source *source);
 char *source_problem(const struct source *source);

@@ -87,7 +87,7 @@ static void spell_metric(char *name, const struct counter *counter)
 
 	for (const char *next = counter->name; *next; next++) {
 		if (isupper(*next) && next > counter->name &&
-		    (islower(next[-1]) || isdigit(next[-1])))
+		    (islower(next[-1]) || (isdigit(next[-1]) && islower(next[1]))))
 			*end++ = '_';
 		*end++ = tolower(*next);
 	}
@@ -98,6 +98,8 @@ static void spell_metric(char *name, const struct counter *counter)
 	}
 	if (counter->kind == RDMA_STATS_KIND_COUNTER)
 		stpcpy(drop_suffix(name, end, "_total"), "_total");
+	else if (drop_suffix(name, end, "_total") != end)	/* which would mark a counter */
+		stpcpy(end - strlen("_total"), "_capacity");
 }
 
 static void put_base_value(FILE *text, const struct counter *counter)

@@ -207,6 +207,12 @@ bool counter_has_wide_twin(const struct port *port, const struct counter *counte
 	return twin && twin->selected && twin->reading == READING_FRESH;
 }
 
+/* Port 0 does on an adapter that counts traffic for all its links together. */
+bool port_stands_for_link(const struct port *port)
+{
+	return port->number || port->traffic[TX_PACKETS];
+}
+
 /* Whether a counter was read for the first time by the latest sample, and so has no change. */
 bool port_has_latecomers(const struct port *port)
 {

@@ -59,7 +59,7 @@ static void sort_rows(struct top *top)
 {
 	top->num_rows = 0;
 	for_each_port(port, top->host) {
-		if (!port->number && !port->traffic[TX_PACKETS])
+		if (!port_stands_for_link(port))
 			continue;
 		top->rows = array_grow(top->rows, top->num_rows, sizeof(*top->rows));
 		top->rows[top->num_rows++] = port;

@@ -22,6 +22,10 @@ static const char *const recipes[][NUM_TRAFFIC][MAX_ADDENDS] = {
 	{ { "ip4OutOctets", "ip6OutOctets" }, { "ip4InOctets", "ip6InOctets" },
 	  { "ip4OutPkts", "ip6OutPkts" }, { "ip4InPkts", "ip6InPkts" } },
 	{ {}, {}, { "ip4OutSegs", "ip6OutSegs" }, { "ip4InSegs", "ip6InSegs" } },
+	{ { "tx_send_bytes", "tx_write_bytes", "tx_read_req_bytes", "tx_read_rsp_bytes" },
+	  { "rx_roce_frame_bytes" },
+	  { "tx_send_pkts", "tx_write_pkts", "tx_read_pkts", "tx_read_rsp_pkts", "tx_ack_pkts" },
+	  { "rx_roce_frames" } },
 	{ { "port_xmit_data" }, { "port_rcv_data" },
 	  { "port_xmit_packets" }, { "port_rcv_packets" } },
 };
@@ -58,8 +62,10 @@ static struct counter *derive(struct port *port, enum traffic which, const char 
 
 	if (!first)
 		return NULL;
-	for (int i = 0; i < MAX_ADDENDS && names[i]; i++)
-		derived->addends[i] = port_find_counter(port, names[i]);
+	for (int i = 0, found = 0; i < MAX_ADDENDS && names[i]; i++) {
+		derived->addends[found] = port_find_counter(port, names[i]);
+		found += !!derived->addends[found];
+	}
 	derived->layout = first->source->layout;
 	counter->name = (char *)recipes[0][which][0];
 	counter->source = first->source;

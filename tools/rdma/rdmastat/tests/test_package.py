@@ -24,7 +24,7 @@ class Package(TreeTest):
     def test_explain_gives_meaning_unit_and_advice(self):
         text = " ".join(self.tool("explain", "counters/port_xmit_data").stdout.split())
         self.assertRegex(text, "^port_xmit_data .* 4 bytes.* counter of words.* When it rises: ")
-        for name in "vport_out_of_buffer", "link_downed_ext", "vl15*", "sent_pkts":
+        for name in "vport_out_of_buffer", "link_downed_ext", "vl15*", "threshold_mw":
             self.assertIn("When it rises", self.tool("explain", name).stdout)
         self.refused("no explanation of 'nope'", "explain", "nope", status=1)
 

@@ -36,7 +36,7 @@ class Prometheus(TreeTest):
         for card in CARDS.glob("*.txt"):
             self.add_card(card.stem, card.stem)
         known = [line.split()[0] for line in self.tool("explain").stdout.splitlines()]
-        for name in *known, HOSTILE, "Tx,32":
+        for name in *known, HOSTILE, "Tx,32", "active_64K_to_2M_nsmr":
             self.write(f"{HOSTILE}/ports/1/hw_counters/{name}", 1)
         return self.tool("prometheus").stdout
 

@@ -60,13 +60,15 @@ class Show(TreeTest):
         for device, files, expected in (
             ("rxe0", {"sent_pkts": 5}, [("tx_packets", 5)]),
             ("efa_0", {"tx_bytes": 9, "tx_pkts": 2}, [("tx_bytes", 9), ("tx_packets", 2)]),
+            ("ocrdma0", {"rx_roce_frames": 1, "tx_send_pkts": 1, "tx_ack_pkts": 2},
+             [("tx_packets", 3)]),
             ("irdma0", {"ip4OutOctets": 30, "ip6OutOctets": 4}, [("tx_bytes", 34)]),
         ):
             for name, value in files.items():
                 self.write(f"{device}/ports/1/hw_counters/{name}", value)
             (port,) = json.loads(self.tool(device, "-j", "-c", "tx_*").stdout)["ports"]
             self.assertEqual([(counter["name"], counter["value"]) for counter in port["counters"]
-                              if counter["name"] != "tx_pkts"], expected)
+                              if not counter["name"].endswith("_pkts")], expected)
 
     def test_ports_are_chosen_as_people_write_them(self):
         self.add_card("mlx4_10", "connectx3-two-port")
