@@ -97,9 +97,15 @@ struct counter *port_find_counter(const struct port *port, const char *name)
 	return NULL;
 }
 
+/* A driver may repeat a name of the PMA, whose counter then comes first. */
 static int by_name(const void *a, const void *b)
 {
-	return strcmp((*(struct counter *const *)a)->name, (*(struct counter *const *)b)->name);
+	const struct counter *first = *(struct counter *const *)a;
+	const struct counter *second = *(struct counter *const *)b;
+
+	return strcmp(first->name, second->name) ?:
+	       (second->source->group == RDMA_STATS_GROUP_PMA) -
+	       (first->source->group == RDMA_STATS_GROUP_PMA);
 }
 
 static bool is_traffic(const struct port *port, const struct counter *counter)

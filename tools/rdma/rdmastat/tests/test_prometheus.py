@@ -38,6 +38,7 @@ class Prometheus(TreeTest):
         known = [line.split()[0] for line in self.tool("explain").stdout.splitlines()]
         for name in *known, HOSTILE, "Tx,32", "active_64K_to_2M_nsmr":
             self.write(f"{HOSTILE}/ports/1/hw_counters/{name}", 1)
+        self.write("mlx5_0/ports/1/hw_counters/port_rcv_errors", 3)
         return self.tool("prometheus").stdout
 
     def test_promtool_accepts_every_counter_and_any_name(self):
@@ -47,6 +48,8 @@ class Prometheus(TreeTest):
         series = [line.rsplit(" ", 1)[0] for line in text.splitlines() if line[0] != "#"]
         self.assertEqual(len(series), len(set(series)))
         self.assertIn(',name="Tx,32"} 1\n', text)
+        self.assertIn(f"rdma_port_rcv_errors_total{PORT}}} 14\n", text)
+        self.assertIn(f'rdma_other{PORT},name="port_rcv_errors"}} 3\n', text)
 
     def test_alert_rules_pass_their_tests(self):
         result = run("promtool", "test", "rules", SOURCE / "tests/alerts-test.yml")
