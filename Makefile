@@ -130,9 +130,9 @@ guest: $(build)/guest.stamp tools
 
 $(build)/debug.stamp: $(build)/tree.stamp $(build)/packages-test.stamp
 	cat scripts/config/guest.config scripts/config/debug.config | \
-		scripts/build-kernel debug vmlinux modules
+		scripts/build-kernel debug bzImage modules
 	scripts/build-modules $(build)/debug $(build)/obj/debug-models $(models)
-	scripts/add-guest debug $(build)/debug/vmlinux $$(find $(build)/debug -name '*.ko') \
+	scripts/add-guest debug $(build)/debug/arch/x86/boot/bzImage $$(find $(build)/debug -name '*.ko') \
 		$(models:%=$(build)/obj/debug-models/%)
 	touch $@
 

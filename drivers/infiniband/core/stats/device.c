@@ -192,7 +192,7 @@ int rdma_stats_register(struct ib_device *ibdev)
 	return xa_insert(&devices, ibdev->index, ibdev, GFP_KERNEL);
 }
 
-static void for_each_port(struct rdma_stats_device *dev, void (*fn)(struct rdma_stats_port *port))
+static void on_all_ports(struct rdma_stats_device *dev, void (*fn)(struct rdma_stats_port *port))
 {
 	u32 i;
 
@@ -213,7 +213,7 @@ static void kill_port(struct rdma_stats_port *port)
 /* Sends readers away, so that unregistration does not wait for them. */
 void rdma_stats_kill(struct ib_device *ibdev)
 {
-	for_each_port(rdma_stats_device_of(ibdev), kill_port);
+	on_all_ports(rdma_stats_device_of(ibdev), kill_port);
 }
 
 static void drain_port(struct rdma_stats_port *port)
@@ -229,7 +229,7 @@ void rdma_stats_unregister(struct ib_device *ibdev)
 {
 	xa_erase(&devices, ibdev->index);
 	rdma_stats_kill(ibdev);
-	for_each_port(rdma_stats_device_of(ibdev), drain_port);
+	on_all_ports(rdma_stats_device_of(ibdev), drain_port);
 }
 
 static void release_port(struct rdma_stats_port *port)
@@ -252,7 +252,7 @@ void rdma_stats_release(struct ib_device *ibdev)
 
 	if (!dev)
 		return;
-	for_each_port(dev, release_port);
+	on_all_ports(dev, release_port);
 	mutex_destroy(&dev->dirs_lock);
 	mutex_destroy(&dev->hook_lock);
 	kvfree(dev);
