@@ -10,10 +10,13 @@ KDIR ?= $(build)/debian/headers
 KERNEL ?=
 T ?=
 
-replacements := core/ib_core hw/mlx5/mlx5_ib
+replacements := core/ib_core hw/mlx5/mlx5_ib hw/ocrdma/ocrdma hw/cxgb4/iw_cxgb4
 replacements := $(replacements:%=drivers/infiniband/%.ko)
 card_models := $(addprefix tools/testing/rdmasim/,rdmasim.ko rdmasim_connectx.ko)
-models := $(card_models) tools/testing/rdmasim/rdmasim_soft.ko
+debug_models := $(card_models) tools/testing/rdmasim/rdmasim_soft.ko
+# The debug kernel has neither be2net nor cxgb4.
+card_models += $(addprefix tools/testing/rdmasim/,rdmasim_ocrdma.ko rdmasim_cxgb4.ko)
+models := $(sort $(card_models) $(debug_models))
 test_suites := check-lint check-series check-kunit check-tools guest debug
 needs_of_T := $(if $(filter debug% check-kunit check-series-full,$(T) $(KERNEL)),debug-guest) \
 	$(if $(filter check-series%,$(T)),series)
@@ -131,9 +134,9 @@ guest: $(build)/guest.stamp tools
 $(build)/debug.stamp: $(build)/tree.stamp $(build)/packages-test.stamp
 	cat scripts/config/guest.config scripts/config/debug.config | \
 		scripts/build-kernel debug bzImage modules
-	scripts/build-modules $(build)/debug $(build)/obj/debug-models $(models)
+	scripts/build-modules $(build)/debug $(build)/obj/debug-models $(debug_models)
 	scripts/add-guest debug $(build)/debug/arch/x86/boot/bzImage $$(find $(build)/debug -name '*.ko') \
-		$(models:%=$(build)/obj/debug-models/%)
+		$(debug_models:%=$(build)/obj/debug-models/%)
 	touch $@
 
 debug-guest: guest $(build)/debug.stamp

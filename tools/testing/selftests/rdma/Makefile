@@ -2,7 +2,7 @@
 CFLAGS += -D_GNU_SOURCE= -O2 -Wall -Wextra -Wno-unused-parameter -Wno-sign-compare
 
 TEST_PROGS := $(filter-out lib.sh,$(wildcard *.sh)) netlink_dump.py
-TEST_GEN_FILES := bench_reader counter_reader qp_hold stats_dump
+TEST_GEN_FILES := bench_reader counter_reader pd_hold qp_hold stats_dump
 TEST_FILES := lib.sh bench cards netlink_client.py
 LOCAL_HDRS := netlink_util.h util.h
 

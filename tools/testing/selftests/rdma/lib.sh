@@ -105,6 +105,16 @@ add_connectx() {
 	modprobe rdmasim_connectx "$@"
 }
 
+# add_ocrdma [PARAMETER...]: the device and the card are both ocrdma0.
+add_ocrdma() {
+	modprobe rdmasim_ocrdma "$@"
+}
+
+# The device and the card are both cxgb4_0.
+add_cxgb4() {
+	modprobe rdmasim_cxgb4
+}
+
 # add_soft KIND NAME PORTS
 add_soft() {
 	modprobe rdmasim_soft
@@ -122,15 +132,20 @@ add_rxe() {
 	rdma link add "rxe$1" type rxe netdev "net$1"
 }
 
-# hold_qps DEVICE COUNT: sets $holder, for release_qps.
-hold_qps() {
+# hold COMMAND...: starts it, waits until it prints a line, and sets $holder.
+hold() {
 	local ready
 
 	rm -f "$TMPDIR/ready"
 	mkfifo "$TMPDIR/ready"
-	qp_hold "$@" >"$TMPDIR/ready" &
+	"$@" >"$TMPDIR/ready" &
 	holder=$!
 	read -r ready <"$TMPDIR/ready"
+}
+
+# hold_qps DEVICE COUNT: sets $holder, for release_qps.
+hold_qps() {
+	hold qp_hold "$@"
 }
 
 # bind_sets COUNT: on mlx5_0. The card's banks for them are 2 and up.
@@ -174,13 +189,13 @@ remove_devices() {
 		[[ ! -e $link ]] || links+="link delete ${link##*/}"$'\n'
 	done
 	[[ ! $links ]] || echo -n "$links" | rdma --batch -
-	unload dummy rdmasim_{connectx,soft,cxgb4} ocrdma rdmasim_ocrdma
+	unload dummy rdmasim_{connectx,soft,cxgb4,ocrdma}
 }
 
 # use_modules ours|stock: swaps the RDMA modules, with no device present.
 use_modules() {
 	remove_devices
-	unload mlx5_ib iw_cxgb4 rdma_rxe rdma_ucm rdma_cm iw_cm ib_cm ib_umad ib_uverbs ib_core
+	unload mlx5_ib ocrdma iw_cxgb4 rdma_rxe rdma_ucm rdma_cm iw_cm ib_cm ib_umad ib_uverbs ib_core
 	mount --bind "$RDMA_GUESTS/$1/lib/modules" /usr/lib/modules
 }
 
