@@ -8,6 +8,11 @@ HW=$IB/ocrdma0/ports/1/hw_counters
 PMA=$IB/ocrdma0/ports/1/counters
 DEBUG=/sys/kernel/debug/ocrdma/0000:00:08.0
 
+# Makes the stock driver fail for a test's own reason, not for its 1 s cache.
+outlast_stock_cache() {
+	[[ $RDMA_KERNEL != stock ]] || sleep 1.1
+}
+
 # debugfs_group FILE [PREFIX]: its lines, as counter_reader would print them.
 debugfs_group() {
 	sed "s/^/${2:-}/; s/://; s/commm/comm/" "$DEBUG/$1"
@@ -32,8 +37,9 @@ test_every_group_in_debugfs_is_in_hw_counters_and_nldev() {
 	diff "$TMPDIR/wanted" <(rdma statistic show link ocrdma0/1 | tr " " "\n" |
 		grep -Evx "link|ocrdma0/1|" | paste -d" " - - | sort)
 
-	expect "last of tx_dbg_stats" "$(tail -n1 $DEBUG/tx_dbg_stats)" "DW[99] = 0x50f"
-	expect "last of rx_dbg_stats" "$(tail -n1 $DEBUG/rx_dbg_stats)" "DW[199] = 0x5d7"
+	# The debug groups end at words 261 and 461 of the reply.
+	grep -qFx "$(printf 'DW[99] = %#x' 1261)" $DEBUG/tx_dbg_stats
+	grep -qFx "$(printf 'DW[199] = %#x' 1461)" $DEBUG/rx_dbg_stats
 }
 
 test_a_pass_over_hw_counters_costs_one_command() {
@@ -52,6 +58,7 @@ test_traffic_is_64_bits_wide() {
 	set_counters ocrdma0 "send_pkts 4294967303" "send_bytes $((2 ** 34 + 40))" \
 		"roce_frames 4294967303" "roce_frame_bytes $((2 ** 35 + 80))" \
 		"roce_frame_icrc_drops 2"
+	outlast_stock_cache
 	expect files "$(counter_reader show $PMA/port_{xmit,rcv}_{packets,data} $PMA/port_rcv_errors)" \
 		"port_xmit_packets 4294967303
 port_xmit_data $((2 ** 32 + 10))
@@ -81,9 +88,10 @@ test_concurrent_readers_cause_no_reset_and_see_no_zero() {
 
 	add_ocrdma
 	hold pd_hold /dev/infiniband/uverbs0 0
+	set_counters ocrdma0 "send_pkts 1000"
+	outlast_stock_cache
 	expect "the context's PD" "$(grep active_dpp_pds $DEBUG/resource_stats)" "active_dpp_pds: 1"
 	write $SIM/ocrdma0/latency_us 20000
-	set_counters ocrdma0 "send_pkts 1000"
 	for reader in 1 2 3; do
 		counter_reader watch $PMA/port_xmit_packets >"$TMPDIR/reader$reader" &
 		readers+=($!)
@@ -115,11 +123,11 @@ expect_no_firmware_counters() {
 test_a_failed_command_is_an_error() {
 	add_ocrdma
 	set_counters ocrdma0 "send_pkts 5"
+	outlast_stock_cache
 	expect_file $PMA/port_xmit_packets 5
 	set_fault ocrdma0 GET_RDMA_STATS fail
 	set_counters ocrdma0 "send_pkts 6"
-	# Outlast the stock driver's cache too.
-	sleep 1
+	outlast_stock_cache
 	expect_no_firmware_counters "Bad address"
 	set_fault ocrdma0 GET_RDMA_STATS refuse
 	expect_no_firmware_counters "not permitted"
@@ -134,16 +142,17 @@ test_a_timeout_is_an_error_and_so_is_every_later_command() {
 
 	add_ocrdma timeout_ms=1500
 	set_counters ocrdma0 "send_pkts 5"
+	outlast_stock_cache
 	expect_file $PMA/port_xmit_packets 5
 	set_fault ocrdma0 GET_RDMA_STATS hang
-	sleep 1
+	outlast_stock_cache
 	first=$(counter_reader show $PMA/port_xmit_packets)
 	within 5 sh -c "dmesg | grep 'mailbox timeout'"
 	set_fault ocrdma0 GET_RDMA_STATS none
-	sleep 1
+	outlast_stock_cache
+	[[ ! -e $HW ]] || write $HW/lifespan 0
 	expect "during and after" "$first, $(counter_reader show $PMA/port_xmit_packets)" \
 		"port_xmit_packets EOPNOTSUPP, port_xmit_packets EOPNOTSUPP"
-	write $HW/lifespan 0
 	expect_no_firmware_counters "timed out"
 	expect_error "Bad address" write $DEBUG/reset_stats 1
 }
