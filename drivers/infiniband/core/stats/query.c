@@ -16,6 +16,9 @@
 /* The verdict on a request that must wait. Others are 0 or a negative errno. */
 #define PENDING 1
 
+/* When a work item last got a worker. While that moves on, so does the queue. */
+static atomic64_t last_dispatch;
+
 static bool is_dead(const struct rdma_stats_source *src)
 {
 	return src->dead || src->root->dead;
@@ -165,6 +168,7 @@ static void query_work(struct work_struct *work)
 {
 	struct rdma_stats_source *src = container_of(work, typeof(*src), work);
 
+	atomic64_set(&last_dispatch, ktime_get());
 	guard(mutex)(&src->root->query_lock);
 	spin_lock(&src->port->lock);
 	/* Another query may have met the demand, or used up the turn. */
@@ -252,8 +256,10 @@ static int pursue(struct rdma_stats_source *src, const struct rdma_stats_request
 		rdma_stats_schedule(src);
 	}
 
-	/* A query that is due and cannot get a worker is as good as hung. */
-	since = root->busy ? root->progress : max(root->progress, next_query(src));
+	/* A query that is due, while no worker comes free, is as good as hung. */
+	since = root->progress;
+	if (!root->busy)
+		since = max3(since, next_query(src), atomic64_read(&last_dispatch));
 	*timeout = since + RDMA_STATS_TIMEOUT - now;
 	if (*timeout > 0)
 		return PENDING;
@@ -263,13 +269,27 @@ static int pursue(struct rdma_stats_source *src, const struct rdma_stats_request
 	return -ETIMEDOUT;
 }
 
+/*
+ * A PMA source's query reads other sources through the agent. If it waited for
+ * a second worker, enough of them could take all workers and wait for nothing.
+ */
+static bool runs_in_place(const struct rdma_stats_source *src)
+{
+	const struct work_struct *work;
+
+	if (src->desc->flags & RDMA_STATS_NOWAIT)
+		return true;
+	work = current_work();
+	return work && work->func == query_work;
+}
+
 /* Starts the query that @req needs, if any, without waiting for it. */
 void rdma_stats_start(struct rdma_stats_source *src, const struct rdma_stats_request *req)
 {
 	enum rdma_stats_demand demand;
 	s64 timeout;
 
-	if (src->desc->flags & RDMA_STATS_NOWAIT)
+	if (runs_in_place(src))
 		return;
 	demand = demand_of_current();
 	spin_lock(&src->port->lock);
@@ -325,7 +345,7 @@ int rdma_stats_wait(struct rdma_stats_source *src, const struct rdma_stats_reque
 	if (ret != PENDING)
 		return ret;
 
-	if (src->desc->flags & RDMA_STATS_NOWAIT)
+	if (runs_in_place(src))
 		return query_in_place(src, req);
 	return wait_for_worker(src, req);
 }

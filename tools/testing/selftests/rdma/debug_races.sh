@@ -34,10 +34,8 @@ test_unbind_rename_and_qp_binding() {
 		bind_sets 2
 		release_qps
 		hold_qps mlx5_0 2
-		rdma --batch - <<-END
-			dev set mlx5_0 name renamed
-			dev set renamed name mlx5_0
-		END
+		rdma dev set mlx5_0 name renamed
+		rdma dev set renamed name mlx5_0
 		# With sets still bound, and an optional counter still enabled.
 		write $pci/unbind 0010:00:00.0
 		release_qps

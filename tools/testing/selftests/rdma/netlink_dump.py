@@ -241,6 +241,14 @@ def test_1000_ports_resume_while_devices_come_and_go():
     assert take_commands("wide0") == {"READ": 1000}
 
 
+def test_more_pma_queries_than_workers_do_not_starve_each_other():
+    lib("add_soft small small0 300")
+    control("small0", "latency_us", 1000)
+    messages = nl.dump("sample-get", name=["pma", "pma_ext"])
+    assert len(messages) == 600
+    assert [message for message in messages if "error" in message] == []
+
+
 def test_a_bad_request_gets_an_extack_that_names_the_attribute():
     lib("add_soft ib sim0 2")
     for filters, error, attribute in [

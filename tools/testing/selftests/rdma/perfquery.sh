@@ -70,9 +70,11 @@ test_a_reset_clears_exactly_what_it_names() {
 	expect_file $ONE/counters/port_rcv_errors 2
 	expect_file $ONE/counters/port_xmit_wait 3
 
+	# With -x, perfquery adds all of the additional counters to any mask.
 	query -x -R 1 1 0x8
 	query -x 1 1
-	expect_fields PortRcvPkts=0 PortUnicastRcvPkts=11 PortXmitData=1000 PortRcvErrors=70002
+	expect_fields PortRcvPkts=0 PortUnicastRcvPkts=11 PortXmitData=1000 PortRcvErrors=0
+	expect_file $ONE/counters/port_rcv_errors 2
 	expect_file $ONE/counters/port_rcv_packets 0
 	expect_file $ONE/hw_counters/rx_frames 11
 }
