@@ -93,18 +93,14 @@ static inline void *nic_find_function(const char *name)
 	return probe.addr;
 }
 
-/* Defines the model's module, which binds the pci-testdev that scripts/vm put in @slot. */
-#define module_nic_model(slot, attach, detach)						\
-	static int nic_probe(struct pci_dev *pdev, const struct pci_device_id *id)	\
-	{										\
-		return PCI_SLOT(pdev->devfn) == (slot) ? attach(pdev) : -ENODEV;	\
-	}										\
+/* Defines the model's module, which is offered each pci-testdev of scripts/vm. */
+#define module_nic_model(attach, detach)						\
 	static const struct pci_device_id nic_ids[] = {					\
 		{ PCI_DEVICE(PCI_VENDOR_ID_REDHAT, PCI_DEVICE_ID_QEMU_TESTDEV) }, {}	\
 	};										\
 	static struct pci_driver nic_driver = {						\
 		.name = KBUILD_MODNAME, .id_table = nic_ids,				\
-		.probe = nic_probe, .remove = (detach),					\
+		.probe = (attach), .remove = (detach),					\
 	};										\
 	module_pci_driver(nic_driver)
 

@@ -95,22 +95,37 @@ static const struct rdma_stats_source_desc tcp_source = {
 	RDMA_STATS_COUNTER(_name, EVENTS, 64, .flags = RDMA_STATS_RAW,	\
 			   .priv = offsetof(struct c4iw_stats, member))
 
-#define POOL(_name, unit, pool)			\
-	LEVEL(_name "_total", unit, pool.total),	\
-	LEVEL(_name "_current", unit, pool.cur),	\
-	LEVEL(_name "_max", unit, pool.max),		\
-	EVENT(_name "_fail", pool.fail)
-
 static const struct rdma_stats_counter driver_counters[] = {
 	/* First, as the only one that is not in struct c4iw_stats. */
 	RDMA_STATS_GAUGE("available_ird", OBJECTS, 32),
-	POOL("pdid", OBJECTS, pd),
-	POOL("qid", OBJECTS, qid),
-	POOL("srqs", OBJECTS, srqt),
-	POOL("tptmem", BYTES, stag),
-	POOL("pblmem", BYTES, pbl),
-	POOL("rqtmem", BYTES, rqt),
-	POOL("ocqpmem", BYTES, ocqp),
+	LEVEL("pdid_total", OBJECTS, pd.total),
+	LEVEL("pdid_current", OBJECTS, pd.cur),
+	LEVEL("pdid_max", OBJECTS, pd.max),
+	EVENT("pdid_fail", pd.fail),
+	LEVEL("qid_total", OBJECTS, qid.total),
+	LEVEL("qid_current", OBJECTS, qid.cur),
+	LEVEL("qid_max", OBJECTS, qid.max),
+	EVENT("qid_fail", qid.fail),
+	LEVEL("srqs_total", OBJECTS, srqt.total),
+	LEVEL("srqs_current", OBJECTS, srqt.cur),
+	LEVEL("srqs_max", OBJECTS, srqt.max),
+	EVENT("srqs_fail", srqt.fail),
+	LEVEL("tptmem_total", BYTES, stag.total),
+	LEVEL("tptmem_current", BYTES, stag.cur),
+	LEVEL("tptmem_max", BYTES, stag.max),
+	EVENT("tptmem_fail", stag.fail),
+	LEVEL("pblmem_total", BYTES, pbl.total),
+	LEVEL("pblmem_current", BYTES, pbl.cur),
+	LEVEL("pblmem_max", BYTES, pbl.max),
+	EVENT("pblmem_fail", pbl.fail),
+	LEVEL("rqtmem_total", BYTES, rqt.total),
+	LEVEL("rqtmem_current", BYTES, rqt.cur),
+	LEVEL("rqtmem_max", BYTES, rqt.max),
+	EVENT("rqtmem_fail", rqt.fail),
+	LEVEL("ocqpmem_total", BYTES, ocqp.total),
+	LEVEL("ocqpmem_current", BYTES, ocqp.cur),
+	LEVEL("ocqpmem_max", BYTES, ocqp.max),
+	EVENT("ocqpmem_fail", ocqp.fail),
 	EVENT("db_full", db_full),
 	EVENT("db_empty", db_empty),
 	EVENT("db_drop", db_drop),

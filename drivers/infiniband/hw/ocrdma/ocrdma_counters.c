@@ -24,11 +24,11 @@
 #define TX_QP(field)		NARROW("tx_qp_", tx_qp_err_stats, field, EVENTS)
 #define RX_QP(field)		NARROW("rx_qp_", rx_qp_err_stats, field, EVENTS)
 
-#define RESOURCE_AS(_name, field)							\
-	RDMA_STATS_GAUGE("active_" _name, OBJECTS, 32, PLACE(act_rsrc_stats.field)),	\
-	RDMA_STATS_GAUGE("threshold_" _name, OBJECTS, 32, PLACE(th_rsrc_stats.field))
-#define RESOURCE(field)		RESOURCE_AS(#field, field)
-#define REGIONS(size)		RESOURCE_AS(#size "_nsmr", r##size##_nsmr)
+#define LEVEL(_name, member)	RDMA_STATS_GAUGE(_name, OBJECTS, 32, PLACE(member))
+#define ACTIVE(field)		LEVEL("active_" #field, act_rsrc_stats.field)
+#define THRESHOLD(field)	LEVEL("threshold_" #field, th_rsrc_stats.field)
+#define ACTIVE_MRS(size)	LEVEL("active_" #size "_nsmr", act_rsrc_stats.r##size##_nsmr)
+#define THRESHOLD_MRS(size)	LEVEL("threshold_" #size "_nsmr", th_rsrc_stats.r##size##_nsmr)
 
 /* PortRcvPkts includes bad packets, and roce_frames does not. */
 #define BAD_PACKET		(RDMA_PMA(RCV_PACKETS) | RDMA_PMA(RCV_ERRORS))
@@ -87,31 +87,31 @@ static const struct rdma_stats_counter firmware_counters[] = {
 	RX_QP(local_protection_errors),
 	RX_QP(local_qp_operation_errors),
 
-	RESOURCE(dpp_pds),
-	RESOURCE(non_dpp_pds),
-	RESOURCE(rc_dpp_qps),
-	RESOURCE(uc_dpp_qps),
-	RESOURCE(ud_dpp_qps),
-	RESOURCE(rc_non_dpp_qps),
-	RESOURCE(uc_non_dpp_qps),
-	RESOURCE(ud_non_dpp_qps),
-	RESOURCE(srqs),
-	RESOURCE(rbqs),
-	REGIONS(64K),
-	REGIONS(64K_to_2M),
-	REGIONS(2M_to_44M),
-	REGIONS(44M_to_1G),
-	REGIONS(1G_to_4G),
-	RESOURCE(nsmr_count_4G_to_32G),
-	REGIONS(32G_to_64G),
-	REGIONS(64G_to_128G),
-	REGIONS(128G_to_higher),
-	RESOURCE(embedded_nsmr),
-	RESOURCE(frmr),
-	RESOURCE(prefetch_qps),
-	RESOURCE(ondemand_qps),
-	RESOURCE(phy_mr),
-	RESOURCE(mw),
+	ACTIVE(dpp_pds), THRESHOLD(dpp_pds),
+	ACTIVE(non_dpp_pds), THRESHOLD(non_dpp_pds),
+	ACTIVE(rc_dpp_qps), THRESHOLD(rc_dpp_qps),
+	ACTIVE(uc_dpp_qps), THRESHOLD(uc_dpp_qps),
+	ACTIVE(ud_dpp_qps), THRESHOLD(ud_dpp_qps),
+	ACTIVE(rc_non_dpp_qps), THRESHOLD(rc_non_dpp_qps),
+	ACTIVE(uc_non_dpp_qps), THRESHOLD(uc_non_dpp_qps),
+	ACTIVE(ud_non_dpp_qps), THRESHOLD(ud_non_dpp_qps),
+	ACTIVE(srqs), THRESHOLD(srqs),
+	ACTIVE(rbqs), THRESHOLD(rbqs),
+	ACTIVE_MRS(64K), THRESHOLD_MRS(64K),
+	ACTIVE_MRS(64K_to_2M), THRESHOLD_MRS(64K_to_2M),
+	ACTIVE_MRS(2M_to_44M), THRESHOLD_MRS(2M_to_44M),
+	ACTIVE_MRS(44M_to_1G), THRESHOLD_MRS(44M_to_1G),
+	ACTIVE_MRS(1G_to_4G), THRESHOLD_MRS(1G_to_4G),
+	ACTIVE(nsmr_count_4G_to_32G), THRESHOLD(nsmr_count_4G_to_32G),
+	ACTIVE_MRS(32G_to_64G), THRESHOLD_MRS(32G_to_64G),
+	ACTIVE_MRS(64G_to_128G), THRESHOLD_MRS(64G_to_128G),
+	ACTIVE_MRS(128G_to_higher), THRESHOLD_MRS(128G_to_higher),
+	ACTIVE(embedded_nsmr), THRESHOLD(embedded_nsmr),
+	ACTIVE(frmr), THRESHOLD(frmr),
+	ACTIVE(prefetch_qps), THRESHOLD(prefetch_qps),
+	ACTIVE(ondemand_qps), THRESHOLD(ondemand_qps),
+	ACTIVE(phy_mr), THRESHOLD(phy_mr),
+	ACTIVE(mw), THRESHOLD(mw),
 };
 
 static int query_firmware(struct rdma_stats_query *query)

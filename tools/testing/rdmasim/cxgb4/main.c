@@ -178,11 +178,13 @@ static int add_rdma_device(struct pci_dev *pdev)
 	return 0;
 }
 
-static int attach(struct pci_dev *pdev)
+static int attach(struct pci_dev *pdev, const struct pci_device_id *id)
 {
 	struct dentry *dir;
 	int err;
 
+	if (PCI_SLOT(pdev->devfn) != SLOT)
+		return -ENODEV;
 	driver.add = nic_find_function("iw_cxgb4:c4iw_uld_add");
 	driver.state_change = nic_find_function("iw_cxgb4:c4iw_uld_state_change");
 	driver.control = nic_find_function("iw_cxgb4:c4iw_uld_control");
@@ -209,7 +211,7 @@ static void detach(struct pci_dev *pdev)
 	module_put(owner);
 }
 
-module_nic_model(SLOT, attach, detach);
+module_nic_model(attach, detach);
 
 MODULE_SOFTDEP("pre: iw_cxgb4");
 MODULE_DESCRIPTION("Model of a Chelsio T4 adapter, for test guests");

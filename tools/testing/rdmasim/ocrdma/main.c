@@ -48,7 +48,7 @@ static int add_probe(struct pci_dev *pdev, const char *function, kprobe_pre_hand
 	return register_kprobe(probe) ?: devm_add_action_or_reset(&pdev->dev, remove_probe, probe);
 }
 
-static int attach(struct pci_dev *pdev)
+static int add_rdma_device(struct pci_dev *pdev)
 {
 	/* With no owner, or the driver's request_irq() would pin this module. */
 	int irq = __devm_irq_alloc_descs(&pdev->dev, -1, FIRST_FREE_IRQ, 1, NUMA_NO_NODE,
@@ -94,6 +94,11 @@ static int attach(struct pci_dev *pdev)
 	return 0;
 }
 
+static int attach(struct pci_dev *pdev, const struct pci_device_id *id)
+{
+	return PCI_SLOT(pdev->devfn) == SLOT ? add_rdma_device(pdev) : -ENODEV;
+}
+
 static void detach(struct pci_dev *pdev)
 {
 	struct module *owner = device->ibdev.ops.owner;
@@ -104,7 +109,7 @@ static void detach(struct pci_dev *pdev)
 	module_put(owner);
 }
 
-module_nic_model(SLOT, attach, detach);
+module_nic_model(attach, detach);
 
 MODULE_SOFTDEP("pre: ocrdma");
 MODULE_DESCRIPTION("Model of an Emulex Skyhawk function, for test guests");

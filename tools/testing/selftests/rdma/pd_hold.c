@@ -2,8 +2,8 @@
 /*
  * pd_hold NODE COUNT [fault]: opens a verbs context and asks for that many
  * protection domains, with "fault" into a response buffer that is not mapped.
- * Prints how many it got, and holds them until it is killed. It needs no
- * provider library, which would map doorbells that the models lack.
+ * Prints how many it got, and holds them until it is killed. It writes the
+ * commands itself, because libibverbs chooses its own response buffers.
  */
 #include <rdma/ib_user_verbs.h>
 #include <stdbool.h>
