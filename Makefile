@@ -17,7 +17,7 @@ debug_models := $(card_models) tools/testing/rdmasim/rdmasim_soft.ko
 # The debug kernel has neither be2net nor cxgb4.
 card_models += $(addprefix tools/testing/rdmasim/,rdmasim_ocrdma.ko rdmasim_cxgb4.ko)
 models := $(sort $(card_models) $(debug_models))
-test_suites := check-lint check-series check-kunit check-tools guest debug
+test_suites := check-lint,check-series,check-kunit,debug check-tools guest wait
 needs_of_T := $(if $(filter debug% check-kunit check-series-full,$(T) $(KERNEL)),debug-guest) \
 	$(if $(filter check-series%,$(T)),series)
 sources := $(shell find Documentation drivers include patches scripts tools -mindepth 1) \

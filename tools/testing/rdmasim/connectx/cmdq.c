@@ -84,29 +84,34 @@ static void serve(struct cx_function *fn, struct mlx5_cmd_layout *cmd, int slot)
 		post_completion(fn, slot);
 }
 
+/* Returns when the driver submitted the command in a slot, or 0 if it has none. */
+static u64 submitted_at(struct mlx5_core_dev *mdev, struct mlx5_cmd_layout *queue, int slot)
+{
+	struct mlx5_cmd_work_ent *ent;
+
+	if (!(READ_ONCE(queue[slot].status_own) & 1))
+		return 0;
+	ent = READ_ONCE(mdev->cmd.ent_arr[slot]);
+	return ent && test_bit(MLX5_CMD_ENT_STATE_PENDING_COMP, &ent->state) ? ent->ts1 : 0;
+}
+
 /*
  * The ownership bit is no signal to start, as the driver sets it before it is
  * ready for the completion. The doorbell is, but being RAM it keeps only the
- * last write. So at a doorbell, ask the driver which slots it is waiting for.
+ * last write. The driver rings in order, so earlier commands were rung too.
  */
-static u32 awaited_slots(struct cx_function *fn, struct mlx5_cmd_layout *queue)
+static u32 rung_slots(struct cx_function *fn, struct mlx5_cmd_layout *queue, u32 doorbell)
 {
 	struct pci_dev *pdev = cx_get_pci_dev(fn);
-	struct mlx5_core_dev *mdev = pdev ? pci_get_drvdata(pdev) : NULL;
-	u32 slots = 0;
+	struct mlx5_core_dev *mdev = pci_get_drvdata(pdev);
+	u64 last = submitted_at(mdev, queue, __ffs(doorbell));
 	int slot;
 
-	for (slot = 0; mdev && slot < SLOTS; slot++) {
-		struct mlx5_cmd_work_ent *ent;
-
-		if (!(READ_ONCE(queue[slot].status_own) & 1))
-			continue;
-		ent = READ_ONCE(mdev->cmd.ent_arr[slot]);
-		if (ent && test_bit(MLX5_CMD_ENT_STATE_PENDING_COMP, &ent->state))
-			slots |= BIT(slot);
-	}
+	for (slot = 0; slot < SLOTS; slot++)
+		if (in_range64(submitted_at(mdev, queue, slot), 1, last))
+			doorbell |= BIT(slot);
 	pci_dev_put(pdev);
-	return slots;
+	return doorbell;
 }
 
 /* A function serves one command at a time, in turn, and passes over hung ones. */
@@ -133,7 +138,7 @@ static void choose_command(struct cx_function *fn, struct mlx5_cmd_layout *queue
 static bool poll_function(struct cx_function *fn, u64 now)
 {
 	struct mlx5_init_seg *iseg = fn->iseg;
-	bool rung = READ_ONCE(iseg->cmd_dbell) && xchg((u32 __force *)&iseg->cmd_dbell, 0);
+	__be32 doorbell = READ_ONCE(iseg->cmd_dbell) ? xchg(&iseg->cmd_dbell, 0) : 0;
 	struct mlx5_cmd_layout *queue;
 	bool busy;
 
@@ -144,8 +149,8 @@ static bool poll_function(struct cx_function *fn, u64 now)
 
 	queue = phys_to_virt((u64)be32_to_cpu(iseg->cmdq_addr_h) << 32 |
 			     (be32_to_cpu(iseg->cmdq_addr_l_sz) & PAGE_MASK));
-	if (rung)
-		fn->rung_slots |= awaited_slots(fn, queue);
+	if (doorbell)
+		fn->rung_slots |= rung_slots(fn, queue, be32_to_cpu(doorbell));
 	if (fn->rung_slots && fn->serving < 0)
 		choose_command(fn, queue, now);
 

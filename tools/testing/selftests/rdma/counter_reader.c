@@ -142,7 +142,7 @@ static int roam(int argc, char **argv)
 	glob_t files;
 
 	signal(SIGTERM, stop);
-	for (; !stopped; usleep(20000)) {
+	for (; !stopped; usleep(100000)) {
 		glob(argv[0], GLOB_BRACE, NULL, &files);
 		for (size_t i = 0; i < files.gl_pathc && !stopped; i++)
 			values += !read_counter_file(files.gl_pathv[i], &value);

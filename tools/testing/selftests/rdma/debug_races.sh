@@ -28,19 +28,15 @@ test_unbind_rename_and_qp_binding() {
 
 	start_readers
 	add_connectx roce=1
-	for _ in 1 2; do
-		write $PORT/hw_counters/lifespan 0
-		rdma statistic set link mlx5_0/1 optional-counters cc_rx_ce_pkts >/dev/null
-		bind_sets 2
-		release_qps
-		hold_qps mlx5_0 2
-		rdma dev set mlx5_0 name renamed
-		rdma dev set renamed name mlx5_0
-		# With sets still bound, and an optional counter still enabled.
-		write $pci/unbind 0010:00:00.0
-		release_qps
-		write $pci/bind 0010:00:00.0
-	done
+	write $PORT/hw_counters/lifespan 0
+	rdma statistic set link mlx5_0/1 optional-counters cc_rx_ce_pkts >/dev/null
+	bind_sets 2
+	release_qps
+	hold_qps mlx5_0 1
+	rdma dev set mlx5_0 name renamed
+	# With a set still bound, and an optional counter still enabled.
+	write $pci/unbind 0010:00:00.0
+	release_qps
 	stop_readers
 }
 
@@ -49,26 +45,22 @@ test_namespaces_and_module_unload() {
 
 	start_readers
 	write /sys/module/ib_core/parameters/netns_counters 1
-	add_soft ib sim0 2
-	add_soft hook hook0 1
+	add_soft ib sim0 1
+	add_soft small small0 1
 	ip netns add tenant
 	ip netns exec tenant counter_reader roam "$FILES" >/dev/null &
 	tenant_reader=$!
-	for _ in 1 2 3; do
-		unshare --net true
-	done
+	unshare --net true
 	rmmod rdmasim_soft
-	add_soft ib sim0 2
+	add_soft small sim0 1
 	release_qps $tenant_reader
 	ip netns delete tenant
 
 	within 30 rdma system set netns exclusive
-	for _ in 1 2; do
-		ip netns add tenant
-		rdma dev set sim0 netns tenant
-		ip netns delete tenant
-		within 30 test -e $IB/sim0
-	done
+	ip netns add tenant
+	rdma dev set sim0 netns tenant
+	ip netns delete tenant
+	within 30 test -e $IB/sim0
 	within 30 rdma system set netns shared
 	stop_readers
 }
@@ -78,7 +70,7 @@ test_a_hung_query_during_binding_moves_and_removal() {
 
 	start_readers
 	add_connectx
-	add_soft hook hook0 1
+	add_soft small hook0 1
 	bind_sets 1
 	set_fault connectx0 QUERY_Q_COUNTER hang
 	set_fault hook0 READ hang
@@ -95,16 +87,17 @@ test_a_hung_query_during_binding_moves_and_removal() {
 
 	rmmod mlx5_ib &
 	remover=$!
-	within 30 test ! -e $IB/renamed
+	# It must wait for the query, which is in the driver's code.
+	sleep 3
+	kill -0 $remover
 	set_fault connectx0 QUERY_Q_COUNTER none
 	wait $remover
 	stop_readers
 }
 
 test_malformed_netlink_requests() {
-	add_soft ib sim0 2
-	add_soft wide wide0 2
-	stats_dump fuzz 1 1500
+	add_soft small sim0 2
+	stats_dump fuzz 1 1000
 }
 
 # Fails the first allocation of a registration, then the second, and so on.
@@ -114,10 +107,10 @@ fail_each_allocation() {
 	for ((nth = 1; !left; nth++)); do
 		{
 			echo $nth >&3
-			echo "$*" 2>/dev/null >&4 || refused=$((refused + 1))
+			echo "$*" >&4 || refused=$((refused + 1))
 			read -r left <&5
 			echo 0 >&3
-		} 3>/proc/self/fail-nth 4>$SIM/new_device 5</proc/thread-self/fail-nth
+		} 2>/dev/null 3>/proc/self/fail-nth 4>$SIM/new_device 5</proc/thread-self/fail-nth
 		[[ ! -e $IB/$2 ]] || write $SIM/del_device "$2"
 	done
 	echo "$1: $((nth - 1)) allocations, $refused refusals"

@@ -61,7 +61,8 @@ test_netlink_has_a_source_for_every_directory() {
 
 # A fall is a gauge or a reset by the fabric manager. One of nearly 2^32 is a wrap.
 test_no_counter_wraps() {
-	sleep "${INTERVAL:-1}"
+	[[ ! $RDMA_GUESTS ]] || set_counters connectx0 "out_of_buffer +100000000"
+	sleep 1
 	join <(sort "$TMPDIR/first") <(read_all | sort) | awk '
 		$2 ~ /^[0-9]/ && $3 ~ /^[0-9]/ && $3 < $2 { print $1, "fell from", $2, "to", $3 }
 		$1 ~ /hw_counters/ && $2 >= 2^31 && $2 < 2^32 && $3 ~ /^[0-9]/ && $2 - $3 >= 2^31 { wrapped = 1 }
@@ -76,7 +77,7 @@ trap 'rm -r "$TMPDIR"' EXIT
 if [[ $RDMA_GUESTS ]]; then
 	add_connectx functions=2 profile=cx7,restricted
 	add_rxe 0
-	set_counters connectx0 "out_of_buffer 4200000000 100000000"
+	set_counters connectx0 "out_of_buffer 4200000000"
 fi
 if ! compgen -G "$IB/*" >/dev/null; then
 	ktap_print_header

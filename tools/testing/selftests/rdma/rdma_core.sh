@@ -9,12 +9,14 @@ run_suite() {
 	use_modules "$1"
 	modprobe -a rdma_ucm crc32_generic
 	add_rxe 0
-	cd /usr/share/doc/rdma-core
-	python3 tests/run_tests.py --dev rxe0 -v &>"$TMPDIR/$1.log" || true
+	cd "$TMPDIR"
+	PYTHONDONTWRITEBYTECODE='' python3 tests/run_tests.py --dev rxe0 -v &>"$TMPDIR/$1.log" || true
 	grep -oE '^test_[^ ]+ \([^)]+\)|\.\.\. (ok|skipped|FAIL|ERROR)' "$TMPDIR/$1.log"
 }
 
 test_results_are_the_same_as_on_stock() {
+	cp -r /usr/share/doc/rdma-core/tests "$TMPDIR"
+	gunzip "$TMPDIR"/tests/*.gz
 	run_suite stock >"$TMPDIR/stock"
 	run_suite ours >"$TMPDIR/ours"
 	diff "$TMPDIR/stock" "$TMPDIR/ours"

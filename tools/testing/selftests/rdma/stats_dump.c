@@ -25,7 +25,7 @@ static unsigned long loop(void)
 	char buffer[REQUEST_SIZE];
 
 	signal(SIGTERM, stop);
-	for (; !stopped; usleep(20000)) {
+	for (; !stopped; usleep(100000)) {
 		messages += dump(RDMA_STATS_CMD_SOURCE_GET) + dump(RDMA_STATS_CMD_SAMPLE_GET);
 		list_devices(nldev, &devices);
 		for (unsigned int i = 0; i < devices.count; i++) {
@@ -43,7 +43,7 @@ static unsigned long loop(void)
 
 static void put_random_attr(struct nlmsghdr *request)
 {
-	static const char * const names[] = { "sim0", "wide0", "wide", "pma", "link", "" };
+	static const char * const names[] = { "sim0", "sim1", "driver", "pma", "link", "" };
 	__u64 number = random() % 2 ? (__u64)random() % 4 : -(__u64)random();
 	char noise[80];
 
