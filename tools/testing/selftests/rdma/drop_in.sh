@@ -8,10 +8,12 @@ test_no_exported_symbol_changes_its_crc() {
 	local module symvers=$RDMA_GUESTS/../obj/modules/Module.symvers
 
 	for module in "$RDMA_GUESTS"/../modules/*.ko; do
-		grep -P "/$(basename "$module" .ko)\\t" "$RDMA_GUESTS/../debian/headers/Module.symvers" || true
+		grep -P "/$(basename "$module" .ko)\\t" \
+			"$RDMA_GUESTS/../debian/headers/Module.symvers" || true
 	done | cut -f1,2,4 | sort >"$TMPDIR/debian"
 	expect_between "Debian's symbols" "$(wc -l <"$TMPDIR/debian")" 200 1000
-	expect "changed or missing" "$(cut -f1,2,4 "$symvers" | sort | comm -13 - "$TMPDIR/debian")" ""
+	expect "changed or missing" \
+		"$(cut -f1,2,4 "$symvers" | sort | comm -13 - "$TMPDIR/debian")" ""
 }
 
 test_stock_protocols_load_and_bind() {

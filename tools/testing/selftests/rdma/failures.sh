@@ -14,8 +14,8 @@ test_a_failing_source_costs_only_its_own_counters() {
 	expect before "$(rdma_counter mlx5_0/1 np_cnp_sent)" 0
 	set_fault connectx0 QUERY_CONG_STATISTICS fail
 	sleep 0.02
-	expect files "$(unreadable)" \
-		"$(echo {np_cnp_sent,np_ecn_marked_roce_packets,rp_cnp_handled,rp_cnp_ignored}" EOPNOTSUPP")"
+	expect files "$(unreadable)" "$(echo np_{cnp_sent,ecn_marked_roce_packets}" EOPNOTSUPP" \
+		rp_cnp_{handled,ignored}" EOPNOTSUPP")"
 	expect "its counter in nldev" "$(rdma_counter mlx5_0/1 np_cnp_sent)" null
 	expect "another in nldev" "$(rdma_counter mlx5_0/1 out_of_buffer)" 5
 }

@@ -8,14 +8,14 @@
 . "$(dirname "$0")/lib.sh"
 
 files() {
-	find $IB/*/{hw_counters,ports/*/{hw_counters,counters}} -type f ! -name lifespan 2>/dev/null |
-		sort || true
+	find $IB/*/{hw_counters,ports/*/{hw_counters,counters}} -type f ! -name lifespan \
+		2>/dev/null | sort || true
 }
 
 # Prints "PATH VALUE" or "PATH ERRNO" for every counter.
 read_all() {
-	paste -d' ' "$TMPDIR/files" <(xargs -d'\n' counter_reader show <"$TMPDIR/files" | sed 's/.* //') |
-		sed "s,^$IB/,,"
+	xargs -d'\n' counter_reader show <"$TMPDIR/files" | sed 's/.* //' |
+		paste -d' ' "$TMPDIR/files" - | sed "s,^$IB/,,"
 }
 
 test_the_devices_describe_themselves() {
@@ -45,9 +45,10 @@ test_nldev_lists_every_hw_counter() {
 
 	for port in "$IB"/*/ports/*/hw_counters; do
 		port=${port#"$IB"/}
-		rdma statistic show link "${port%%/*}/$(basename "${port%/*}")" | tr ' ' '\n' >"$TMPDIR/nldev"
-		expect "missing from $port" "$(sed -n "s,^$port/\(.*\) [0-9]*$,\1,p" "$TMPDIR/first" |
-			grep -vxFf "$TMPDIR/nldev" || true)" ""
+		rdma statistic show link "${port%%/*}/$(basename "${port%/*}")" |
+			tr ' ' '\n' >"$TMPDIR/nldev"
+		expect "missing from $port" "$(sed -n "s,^$port/\(.*\) [0-9]*$,\1,p" \
+			"$TMPDIR/first" | grep -vxFf "$TMPDIR/nldev" || true)" ""
 	done
 }
 
@@ -56,7 +57,8 @@ test_netlink_has_a_source_for_every_directory() {
 
 	sources=$(stats_dump once)
 	echo "$sources sources"
-	expect_between sources "$sources" "$(sed 's,/[^/]*$,,' "$TMPDIR/files" | uniq | wc -l)" 100000000
+	expect_between sources "$sources" \
+		"$(sed 's,/[^/]*$,,' "$TMPDIR/files" | uniq | wc -l)" 100000000
 }
 
 # A fall is a gauge or a reset by the fabric manager. One of nearly 2^32 is a wrap.
@@ -64,8 +66,9 @@ test_no_counter_wraps() {
 	[[ ! $RDMA_GUESTS ]] || set_counters connectx0 "out_of_buffer +100000000"
 	sleep 1
 	join <(sort "$TMPDIR/first") <(read_all | sort) | awk '
-		$2 ~ /^[0-9]/ && $3 ~ /^[0-9]/ && $3 < $2 { print $1, "fell from", $2, "to", $3 }
-		$1 ~ /hw_counters/ && $2 >= 2^31 && $2 < 2^32 && $3 ~ /^[0-9]/ && $2 - $3 >= 2^31 { wrapped = 1 }
+		$2 !~ /^[0-9]/ || $3 !~ /^[0-9]/ { next }
+		$3 < $2 { print $1, "fell from", $2, "to", $3 }
+		$1 ~ /hw_counters/ && $2 < 2^32 && $2 - $3 >= 2^31 { wrapped = 1 }
 		END { exit wrapped }'
 }
 

@@ -163,7 +163,8 @@ release_qps() {
 rdma_counter() {
 	local pattern="\"$2\":([0-9]+)"
 
-	[[ $(rdma -j statistic show link "$1") =~ $pattern ]] && echo "${BASH_REMATCH[1]}" || echo null
+	[[ $(rdma -j statistic show link "$1") =~ $pattern ]] || true
+	echo "${BASH_REMATCH[1]:-null}"
 }
 
 # Unloads the loaded modules among those named, in order.
@@ -195,7 +196,8 @@ remove_devices() {
 # use_modules ours|stock: swaps the RDMA modules, with no device present.
 use_modules() {
 	remove_devices
-	unload mlx5_ib ocrdma iw_cxgb4 rdma_rxe rdma_ucm rdma_cm iw_cm ib_cm ib_umad ib_uverbs ib_core
+	unload mlx5_ib ocrdma iw_cxgb4 rdma_rxe rdma_ucm rdma_cm iw_cm ib_cm \
+		ib_umad ib_uverbs ib_core
 	mount --bind "$RDMA_GUESTS/$1/lib/modules" /usr/lib/modules
 }
 
@@ -241,7 +243,7 @@ run_tests() {
 		(
 			set -eE -o pipefail
 			shopt -s inherit_errexit
-			trap '((BASH_SUBSHELL > 1)) || echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+			trap '((BASH_SUBSHELL > 1)) || echo "line $LINENO: $BASH_COMMAND" >&2' ERR
 			trap '$cleanup' EXIT
 			"test_$name"
 		) &>"$TMPDIR/output"

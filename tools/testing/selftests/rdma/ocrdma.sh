@@ -59,7 +59,7 @@ test_traffic_is_64_bits_wide() {
 		"roce_frames 4294967303" "roce_frame_bytes $((2 ** 35 + 80))" \
 		"roce_frame_icrc_drops 2"
 	outlast_stock_cache
-	expect files "$(counter_reader show $PMA/port_{xmit,rcv}_{packets,data} $PMA/port_rcv_errors)" \
+	expect files "$(counter_reader show $PMA/port_{{xmit,rcv}_{packets,data},rcv_errors})" \
 		"port_xmit_packets 4294967303
 port_xmit_data $((2 ** 32 + 10))
 port_rcv_packets 4294967305

@@ -31,8 +31,9 @@ expect_fields() {
 test_port_counters_saturate() {
 	add_device
 	query 1 1
-	expect_fields PortSelect=1 PortXmitData=1000 PortRcvData=4294967295 PortXmitPkts=3000000000 \
-		PortRcvPkts=11 PortRcvErrors=65535 PortXmitWait=500 SymbolErrorCounter=0
+	expect_fields PortSelect=1 PortXmitData=1000 PortRcvData=4294967295 \
+		PortXmitPkts=3000000000 PortRcvPkts=11 PortRcvErrors=65535 PortXmitWait=500 \
+		SymbolErrorCounter=0
 	expect_file $ONE/counters/port_rcv_errors 65535
 	expect_file $ONE/counters/port_xmit_wait 500
 	query 1 2

@@ -10,7 +10,8 @@ run_suite() {
 	modprobe -a rdma_ucm crc32_generic
 	add_rxe 0
 	cd "$TMPDIR"
-	PYTHONDONTWRITEBYTECODE='' python3 tests/run_tests.py --dev rxe0 -v &>"$TMPDIR/$1.log" || true
+	PYTHONDONTWRITEBYTECODE='' python3 tests/run_tests.py --dev rxe0 -v \
+		&>"$TMPDIR/$1.log" || true
 	grep -oE '^test_[^ ]+ \([^)]+\)|\.\.\. (ok|skipped|FAIL|ERROR)' "$TMPDIR/$1.log"
 }
 

@@ -87,11 +87,13 @@ test_exec_sees_real_rxe_traffic() {
 }
 
 test_check_computes_the_bit_error_rate() {
+	local finding
+
 	add_connectx
 	[[ $(rdmastat check -i 10ms) == "RDMA OK"* ]]
 	set_counters connectx0 "phy_received_bits 0 400000000000" "phy_symbol_errors 0 2000"
-	expect_error "CRITICAL mlx5_0/1: bit errors got past error correction, a bit error rate of 5.0e-09" \
-		rdmastat check -i 200ms
+	finding="CRITICAL mlx5_0/1: bit errors got past error correction"
+	expect_error "$finding, a bit error rate of 5.0e-09" rdmastat check -i 200ms
 }
 
 test_record_outlives_a_replaced_device() {
@@ -115,11 +117,14 @@ test_prometheus_scrapes_the_server() {
 	as_nobody rdmastat prometheus --listen 2>/dev/null &
 	cat >"$TMPDIR/prometheus.yml" <<-END
 		scrape_configs:
-		- {job_name: rdma, scrape_interval: 2s, static_configs: [{targets: ["127.0.0.1:9873"]}]}
+		- job_name: rdma
+		  scrape_interval: 2s
+		  static_configs: [{targets: ["127.0.0.1:9873"]}]
 	END
 	prometheus --config.file="$TMPDIR/prometheus.yml" --storage.tsdb.path="$TMPDIR/tsdb" \
 		--web.listen-address=127.0.0.1:9090 &>"$TMPDIR/prometheus.log" &
-	within 120 prometheus_has 'rdma_rx_bytes_total{device="mlx5_0"} == 8000 and on() rdma_link_up'
+	within 120 prometheus_has \
+		'rdma_rx_bytes_total{device="mlx5_0"} == 8000 and on() rdma_link_up'
 }
 
 prometheus_has() {
@@ -152,7 +157,8 @@ test_top_shows_rates_and_processes() {
 	within 30 screen_has '^Needs: rdma statistic'
 	rdma statistic qp set link mlx5_0/1 auto type on
 	hold_qps mlx5_0 1
-	within 30 screen_has "^mlx5_0/1 +$(xargs <"/proc/$holder/task/$holder/children") qp_hold +1 "
+	pid=$(xargs <"/proc/$holder/task/$holder/children")
+	within 30 screen_has "^mlx5_0/1 +$pid qp_hold +1 "
 	tmux send-keys q
 }
 

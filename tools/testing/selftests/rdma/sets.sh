@@ -65,7 +65,8 @@ test_a_failing_set_keeps_its_share_and_spares_the_rest() {
 	set_fault connectx0 QUERY_Q_COUNTER@2 fail
 	set_counters connectx0 "out_of_buffer@2 +100" "out_of_buffer@3 +1"
 	expect_file $PORT/hw_counters/out_of_buffer 4294967311
-	expect sets "$(rdma -j statistic qp show link mlx5_0/1 | jq -c 'map(.out_of_buffer)')" '[null,21]'
+	expect sets "$(rdma -j statistic qp show link mlx5_0/1 | jq -c 'map(.out_of_buffer)')" \
+		'[null,21]'
 
 	set_fault connectx0 QUERY_Q_COUNTER@2 none
 	write $PORT/hw_counters/lifespan 0

@@ -88,7 +88,10 @@ show_real_card() {
 
 	wanted=$(sed -En '/lifespan/d; s,^ports/1/((hw_)?counters/),\1,p' "$here/cards/$1")
 	awk -F'[/=]' '$3 == "READ_ERROR" || $2 ~ /^port_.*_packets$/ { next }
-		$2 ~ /_data$/ { printf "unicast_%s_bytes %.0f\n", substr($2, 6, length($2) - 10), $3 * 4; next }
+		$2 ~ /_data$/ {
+			printf "unicast_%s_bytes %.0f\n", substr($2, 6, length($2) - 10), $3 * 4
+			next
+		}
 		{ print $2, $3 }' <<<"$wanted" >"$TMPDIR/values"
 	cat "$TMPDIR/values" >"$SIM/$2/counters"
 	cd "$3"

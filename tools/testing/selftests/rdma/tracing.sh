@@ -16,7 +16,7 @@ test_perf_records_queries_and_discontinuities() {
 	write $SIM/connectx0/latency_us 30000
 
 	perf record -q -a -B -N --no-bpf-event --synth=no -e 'rdma_stats:*' -o "$TMPDIR/perf.data" \
-		counter_reader show $PORT/counters/link_downed $PORT/hw_counters/np_cnp_sent >/dev/null
+		counter_reader show $PORT/{counters/link_downed,hw_counters/np_cnp_sent} >/dev/null
 	perf script -i "$TMPDIR/perf.data" -F trace:event,trace | sed 's/^ *//' >"$TMPDIR/trace"
 	diff - <(sed 's/ duration_ns=[0-9]*//' "$TMPDIR/trace") <<-END
 		rdma_stats:rdma_stats_query: device=mlx5_0 port=1 source=pma set=0 result=0

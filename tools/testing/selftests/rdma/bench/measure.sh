@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 # Measures the stock modules and ours in one guest, for report.py. Each line is
 # SCENARIO, READER, and bench_reader's figures or a single one, between tabs.
-# ONLY is a pattern that picks among the functions named measure_*.
+# ONLY is a pattern that picks among the groups in the last loop.
 # shellcheck source=tools/testing/selftests/rdma/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
@@ -10,6 +10,11 @@ set -e
 shopt -s nullglob inherit_errexit
 TRACING=/sys/kernel/tracing
 STOCK_SOURCES=(queue congestion ppcnt_ext pma pma_ext)
+
+# The guest's root is an overlay on 9p, which would add to the cost of every open.
+cd /sys
+IB=${IB#/sys/}
+PORT=${PORT#/sys/}
 
 note() {
 	printf '%s\t%s\t%s\n' "$scenario" "$1" "$2"
@@ -23,7 +28,8 @@ time_reader() {
 }
 
 list_files() {
-	mapfile -t files < <(printf '%s\n' "$IB"/*/{,ports/*/}{counters,hw_counters}/* | grep -v lifespan$)
+	mapfile -t files < <(printf '%s\n' "$IB"/*/{,ports/*/}{counters,hw_counters}/* |
+		grep -v lifespan$)
 }
 
 # Tries several sizes of pool, with the files of different cards next to each
@@ -31,7 +37,7 @@ list_files() {
 time_best_reader() {
 	local devices=("$IB"/*) threads pma
 
-	mapfile -t pma < <(printf '%s\n' "$IB"/*/ports/*/counters/* | grep . | sort -t/ -k9)
+	mapfile -t pma < <(printf '%s\n' "$IB"/*/ports/*/counters/* | grep . | sort -t/ -k7)
 	note "stock: best reader" "$(for threads in $(printf '%s\n' 1 3 ${#devices[@]} \
 		$((${#devices[@]} * 3)) | awk '$1 <= 48 && !seen[$1]++'); do
 		bench_reader -t "$threads" tuned "${pma[@]}"
@@ -78,6 +84,22 @@ set_latency() {
 	done
 }
 
+# The headline figures, which are measured again and again to average out the host.
+measure_headlines() {
+	local latency
+
+	load_cards 1
+	for latency in 100 1000; do
+		scenario="ConnectX x1, $latency us"
+		set_latency $latency
+		list_files
+		time_reader "$modules: sysfs" files "${files[@]}"
+		[[ $modules == ours ]] || time_floor 5
+	done
+	set_latency 0
+	time_single_reads
+}
+
 measure_cards() {
 	local cards latency
 
@@ -94,7 +116,8 @@ measure_cards() {
 			scenario="ConnectX x$cards, 100 us, 8 readers"
 			set_latency 100
 			time_reader "$modules: sysfs" -r 8 files "${files[@]}"
-			[[ $modules == stock ]] || time_reader "ours: dump" -r 8 dump "${STOCK_SOURCES[@]}"
+			[[ $modules == stock ]] ||
+				time_reader "ours: dump" -r 8 dump "${STOCK_SOURCES[@]}"
 		fi
 		if [[ $cards == 8 && $modules == ours ]]; then
 			scenario="ConnectX x8, 50 ms"
@@ -170,8 +193,7 @@ repeat_read() {
 	time_reader "$modules: sysfs" -c held "${copies[@]}"
 }
 
-measure_single_reads() {
-	load_cards 1
+time_single_reads() {
 	repeat_read "mlx5, cached" $PORT/hw_counters rx_write_requests 10000
 	remove_devices
 	add_rxes 0 0
@@ -186,8 +208,8 @@ bytes_kept_within() {
 
 	write $TRACING/buffer_size_kb 16384
 	for name in $1; do
-		printf '%s\n' "p:core/in_$name $name" "r:core/out_$name $name" >>$TRACING/kprobe_events
-	done
+		printf '%s\n' "p:core/in_$name $name" "r:core/out_$name $name"
+	done >>$TRACING/kprobe_events
 	echo 'core:*' kmem:kmalloc kmem:kfree >$TRACING/set_event
 	write $TRACING/trace ""
 	"${@:2}"
@@ -197,7 +219,7 @@ bytes_kept_within() {
 		/ out_rdma/ { depth[task]-- }
 		depth[task] > 0 && match($0, /ptr=[0-9a-f]+/) {
 			pointer = substr($0, RSTART, RLENGTH)
-			kept[pointer] = match($0, /bytes_alloc=[0-9]+/) ? substr($0, RSTART + 12) + 0 : 0
+			kept[pointer] = match($0, /bytes_alloc=/) ? substr($0, RSTART + 12) + 0 : 0
 		}
 		END { for (pointer in kept) sum += kept[pointer]; print sum }' $TRACING/trace
 	: >$TRACING/kprobe_events
@@ -232,7 +254,7 @@ measure_recording() {
 	set_latency 100
 	set_counters connectx0 "unicast_rcv_bytes 0 1000000000"
 	reset_commands
-	rdmastat record --interval 1ms --duration 5s --counter 'port_*_data' mlx5_0/1 >"$TMPDIR/record"
+	rdmastat record mlx5_0/1 --interval 1ms --duration 5s --output "$TMPDIR/record"
 	note "samples a second" $(($(commands connectx0 QUERY_VPORT_COUNTER) / 5))
 	remove_devices
 }
@@ -261,7 +283,8 @@ trap 'kill $(jobs -p)' EXIT
 within 60 wget -qO /dev/null http://127.0.0.1:9100/metrics
 
 # The two sets of modules take turns, so that a change in the host's load hits both.
-for group in cards sets other_cards single_reads recording idle rxe memory; do
+for group in headlines cards headlines sets headlines other_cards headlines recording idle \
+	headlines rxe memory; do
 	[[ $group =~ ${ONLY:-.} ]] || continue
 	for modules in stock ours; do
 		use_modules $modules

@@ -90,14 +90,17 @@ def chart(timings: dict[Key, Timing], path: Path) -> None:
 
 
 def main() -> None:
-    timings, others = {}, {}
+    turns: dict[Key, list[Timing]] = {}
+    others = {}
     for line in Path(sys.argv[1]).read_text().splitlines():
         scenario, reader, figures = line.split("\t")
         if " " in figures:
-            timings[scenario, reader] = Timing(*map(float, figures.split()))
+            turns.setdefault((scenario, reader), []).append(Timing(*map(float, figures.split())))
         else:
             others[scenario, reader] = figures
 
+    # Of a measurement that was repeated, keep the turn with the middle median.
+    timings = {key: sorted(each)[len(each) // 2] for key, each in turns.items()}
     directory = Path(sys.argv[2])
     text = tabulate(timings, others)
     (directory / "figures.txt").write_text(HEADER + text)
