@@ -226,6 +226,7 @@ void rdma_stats_note_discontinuity(struct rdma_stats_source *src,
 void rdma_stats_query_init(struct rdma_stats_source *src);
 void rdma_stats_start(struct rdma_stats_source *src, const struct rdma_stats_request *req);
 int rdma_stats_wait(struct rdma_stats_source *src, const struct rdma_stats_request *req);
+int rdma_stats_wait_locked(struct rdma_stats_source *src, const struct rdma_stats_request *req);
 int rdma_stats_run(struct rdma_stats_source *src);
 void rdma_stats_schedule(struct rdma_stats_source *src);
 void rdma_stats_set_lifespan(struct rdma_stats_port *port, u64 lifespan);

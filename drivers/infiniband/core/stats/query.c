@@ -331,6 +331,21 @@ static int wait_for_worker(struct rdma_stats_source *src, const struct rdma_stat
 	return ret;
 }
 
+/* As rdma_stats_wait(), with the port's lock held. It drops that only to wait. */
+int rdma_stats_wait_locked(struct rdma_stats_source *src, const struct rdma_stats_request *req)
+	__must_hold(&src->port->lock)
+{
+	int ret = verdict(src, req);
+
+	if (ret != PENDING)
+		return ret;
+
+	spin_unlock(&src->port->lock);
+	ret = runs_in_place(src) ? query_in_place(src, req) : wait_for_worker(src, req);
+	spin_lock(&src->port->lock);
+	return ret;
+}
+
 /*
  * Returns 0 once the snapshot satisfies @req, or the reason why it does not.
  * Later snapshots satisfy it too, so the caller may take its time to look.
@@ -340,14 +355,9 @@ int rdma_stats_wait(struct rdma_stats_source *src, const struct rdma_stats_reque
 	int ret;
 
 	spin_lock(&src->port->lock);
-	ret = verdict(src, req);
+	ret = rdma_stats_wait_locked(src, req);
 	spin_unlock(&src->port->lock);
-	if (ret != PENDING)
-		return ret;
-
-	if (runs_in_place(src))
-		return query_in_place(src, req);
-	return wait_for_worker(src, req);
+	return ret;
 }
 
 /* Also ends all backoff on the port: this is how an administrator retries. */

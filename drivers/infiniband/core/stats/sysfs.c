@@ -65,15 +65,12 @@ static bool read_source(struct rdma_stats_source *src, struct rdma_stats_file *f
 	/* A pass shares one snapshot, yet a sampler never gets the same one twice. */
 	if (pma)
 		req.oldest = max(req.oldest, file->last_sampled + 1);
-	spin_unlock(&port->lock);
 
-	if (rdma_stats_wait(src, &req))
-		return false;
-
-	spin_lock(&port->lock);
-	is_set = rdma_stats_is_set(src, file->row);
-	file->last_sampled = src->sampled;
-	*value = src->rows[file->row].value;
+	is_set = !rdma_stats_wait_locked(src, &req) && rdma_stats_is_set(src, file->row);
+	if (is_set) {
+		file->last_sampled = src->sampled;
+		*value = src->rows[file->row].value;
+	}
 	spin_unlock(&port->lock);
 	return is_set;
 }
