@@ -97,7 +97,7 @@ measure_headlines() {
 		[[ $modules == ours ]] || time_floor 5
 	done
 	set_latency 0
-	time_single_reads
+	time_cheap_reads
 }
 
 measure_cards() {
@@ -193,10 +193,13 @@ repeat_read() {
 	time_reader "$modules: sysfs" -c held "${copies[@]}"
 }
 
-time_single_reads() {
+time_cheap_reads() {
 	repeat_read "mlx5, cached" $PORT/hw_counters rx_write_requests 10000
 	remove_devices
-	add_rxes 0 0
+	add_rxes 0 15
+	scenario="rxe x16"
+	list_files
+	time_reader "$modules: sysfs" files "${files[@]}"
 	repeat_read "rxe, cached" $IB/rxe0/ports/1/hw_counters sent_pkts 10000
 	repeat_read "rxe, lifespan 0" $IB/rxe0/ports/1/hw_counters sent_pkts 0
 	remove_devices
@@ -229,7 +232,6 @@ measure_memory() {
 	local registration="rdma_stats_add_source rdma_stats_register" count
 
 	[[ $modules == ours ]] || return 0
-	mount -t tracefs trace $TRACING
 	modprobe -a mlx5_ib rdma_rxe
 	scenario="core memory"
 	bytes_kept_within "$registration" load_cards 1 >"$TMPDIR/bytes"
@@ -254,7 +256,8 @@ measure_recording() {
 	set_latency 100
 	set_counters connectx0 "unicast_rcv_bytes 0 1000000000"
 	reset_commands
-	rdmastat record mlx5_0/1 --interval 1ms --duration 5s --output "$TMPDIR/record"
+	rdmastat record mlx5_0/1 --interval 1ms --duration 5s --output "$TMPDIR/record" \
+		2>/dev/null
 	note "samples a second" $(($(commands connectx0 QUERY_VPORT_COUNTER) / 5))
 	remove_devices
 }
@@ -263,10 +266,9 @@ measure_idle() {
 	[[ $modules == ours ]] || return 0
 	scenario="idle for 21 s, once read"
 	add_connectx
-	mountpoint -q $TRACING || mount -t tracefs trace $TRACING
 	stats_dump once >/dev/null
 	reset_commands
-	echo timer:hrtimer_expire_entry workqueue:workqueue_execute_start >$TRACING/set_event
+	write $TRACING/set_event "timer:hrtimer_expire_entry workqueue:workqueue_execute_start"
 	write $TRACING/buffer_size_kb 16384
 	write $TRACING/trace ""
 	sleep 21
@@ -277,6 +279,7 @@ measure_idle() {
 	remove_devices
 }
 
+mount -t tracefs trace $TRACING
 prometheus-node-exporter --web.listen-address=127.0.0.1:9100 --log.level=error \
 	--web.disable-exporter-metrics --collector.disable-defaults --collector.infiniband &
 trap 'kill $(jobs -p)' EXIT

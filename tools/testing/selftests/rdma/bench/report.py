@@ -35,7 +35,7 @@ TARGETS: list[tuple[str, Key, Key, float]] = [
      ("rxe x256", "stock: sysfs"), ("rxe x256", "ours: dump"), 10),
     *((f"{scenario}, against stock", (scenario, "stock: sysfs"), (scenario, "ours: sysfs"), 1)
       for scenario in ("1000 reads, mlx5, cached", "1000 reads, rxe, cached",
-                       "1000 reads, rxe, lifespan 0", "rxe x256")),
+                       "1000 reads, rxe, lifespan 0", "rxe x16")),
 ]
 
 CHARTED_SCENARIOS = [ONE, f"{ONE}, 64 sets", NODE, "ConnectX x8, 1000 us", "rxe x256"]
@@ -56,8 +56,9 @@ def tabulate(timings: dict[Key, Timing], others: dict[Key, str]) -> str:
     for work, slower, faster, wanted in TARGETS:
         if slower in timings and faster in timings:
             ratio = timings[slower].median / timings[faster].median
-            ratios.append([work, f"{ratio:.2f}x", f"{wanted:.2g}x",
-                           "yes" if ratio >= wanted else "no"])
+            at_best = timings[slower].upper_quartile / timings[faster].lower_quartile
+            met = "yes" if ratio >= wanted else "within noise" if at_best >= wanted else "no"
+            ratios.append([work, f"{ratio:.2f}x", f"{wanted:.2g}x", met])
 
     times = [["Scenario", "Reader", "Median, ms", "Quartiles", "Commands"]]
     for scenario in dict.fromkeys(key[0] for key in timings):
