@@ -209,7 +209,6 @@ time_cheap_reads() {
 bytes_kept_within() {
 	local name
 
-	write $TRACING/buffer_size_kb 16384
 	for name in $1; do
 		printf '%s\n' "p:core/in_$name $name" "r:core/out_$name $name"
 	done >>$TRACING/kprobe_events
@@ -224,7 +223,8 @@ bytes_kept_within() {
 			pointer = substr($0, RSTART, RLENGTH)
 			kept[pointer] = match($0, /bytes_alloc=/) ? substr($0, RSTART + 12) + 0 : 0
 		}
-		END { for (pointer in kept) sum += kept[pointer]; print sum }' $TRACING/trace
+		END { for (pointer in kept) sum += kept[pointer]; print sum; exit !sum }' \
+		$TRACING/trace
 	: >$TRACING/kprobe_events
 }
 
@@ -269,7 +269,6 @@ measure_idle() {
 	stats_dump once >/dev/null
 	reset_commands
 	write $TRACING/set_event "timer:hrtimer_expire_entry workqueue:workqueue_execute_start"
-	write $TRACING/buffer_size_kb 16384
 	write $TRACING/trace ""
 	sleep 21
 	write $TRACING/set_event ""
@@ -280,6 +279,8 @@ measure_idle() {
 }
 
 mount -t tracefs trace $TRACING
+write $TRACING/buffer_size_kb 16384
+write $TRACING/options/hash-ptr 0
 prometheus-node-exporter --web.listen-address=127.0.0.1:9100 --log.level=error \
 	--web.disable-exporter-metrics --collector.disable-defaults --collector.infiniband &
 trap 'kill $(jobs -p)' EXIT
