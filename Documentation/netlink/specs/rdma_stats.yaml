@@ -144,14 +144,21 @@ attribute-sets:
           hw-counters group, and 0 for the others.
         type: uint
       -
-        name: name
-        doc: |
-          Name of the source, unique on its port. A request may carry up to
-          16 of them, and selects the sources that have any of those names.
+        name: dev-indexes
+        doc: Selects the devices that have any of these indexes.
+        type: u32
+        multi-attr: true
+      -
+        name: names
+        doc: Selects the sources that have any of these names, of up to 16.
         type: string
         multi-attr: true
         checks:
           max-len: 31
+      -
+        name: name
+        doc: Name of the source, unique on its port.
+        type: string
       -
         name: layout
         doc: |
@@ -234,7 +241,8 @@ operations:
             - dev-index
             - dev-name
             - port
-            - name
+            - dev-indexes
+            - names
         reply:
           attributes:
             - dev-index
@@ -259,8 +267,9 @@ operations:
             - dev-index
             - dev-name
             - port
-            - name
             - max-age-ns
+            - dev-indexes
+            - names
         reply:
           attributes:
             - dev-index

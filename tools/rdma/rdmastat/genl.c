@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB
 /* The back end for the rdma_stats family: asks for no more than the command needs. */
-#include <errno.h>
+#include <limits.h>
 #include <linux/genetlink.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,8 +37,7 @@ static void dump(struct host *host, const struct nlmsghdr *request, netlink_repl
 	struct connection *connection = host->connection;
 	int err = netlink_request(connection->socket, request, decode, host);
 
-	/* A device that has just gone is noticed by the absence of its sources. */
-	if (err && err != -ENODEV)
+	if (err)
 		die("cannot read the " RDMA_STATS_FAMILY_NAME " netlink family: %s",
 		    strerror(-err));
 }
@@ -62,62 +61,71 @@ static void add_name(struct source_names *set, const char *name)
 	set->count++;
 }
 
-enum reach { WHOLE_HOST, ONE_DEVICE, ONE_PORT };
-
-/* Samples @count ports, which are all that @reach covers, in one dump. */
-static void sample_ports(struct host *host, struct port **ports, size_t count, enum reach reach)
+static void add_names(struct source_names *set, const struct port *port)
 {
+	for_each_source(source, port) {
+		if (source->needed)
+			add_name(set, source->name);
+		else
+			set->leaves_some_out = true;
+	}
+}
+
+/* Samples, in one dump, the ports whose filter is @filter. */
+static void sample_ports(struct host *host, long long filter)
+{
+	size_t size = NETLINK_REQUEST_MAX + host->num_ports * (MNL_ATTR_HDRLEN + sizeof(__u32));
 	struct connection *connection = host->connection;
-	__u32 buffer[NETLINK_REQUEST_MAX / sizeof(__u32)];
+	const struct port *previous = NULL;
 	struct source_names needed = {};
 	struct nlmsghdr *request;
 	bool by_name;
 
-	for_each_pointer(struct port *, port, walk_array(ports, count)) {
-		for_each_source(source, port) {
-			if (source->needed)
-				add_name(&needed, source->name);
-			else
-				needed.leaves_some_out = true;
-		}
+	request = begin(must(calloc(1, size)), connection->family, RDMA_STATS_CMD_SAMPLE_GET,
+			NLM_F_DUMP);
+	for_each_port(port, host) {
+		if (host->partial && port->filter != filter)
+			continue;
+		if (host->partial && (!previous || previous->device_id != port->device_id))
+			mnl_attr_put_u32(request, RDMA_STATS_A_SOURCE_DEV_INDEXES, port->device_id);
+		add_names(&needed, port);
+		previous = port;
 	}
-	if (needed.leaves_some_out && !needed.count)
-		return;
 	by_name = needed.leaves_some_out && needed.count <= MAX_SOURCE_NAMES;
-	host->sees_arrivals = reach == WHOLE_HOST && !by_name;
+	host->sees_arrivals = !host->partial && !by_name;
 
-	request = begin(buffer, connection->family, RDMA_STATS_CMD_SAMPLE_GET, NLM_F_DUMP);
-	if (reach != WHOLE_HOST)
-		mnl_attr_put_u32(request, RDMA_STATS_A_SOURCE_DEV_INDEX, ports[0]->device_id);
-	if (reach == ONE_PORT)
-		mnl_attr_put_u32(request, RDMA_STATS_A_SOURCE_PORT, ports[0]->number);
+	if (filter != ANY_PORT)
+		mnl_attr_put_u32(request, RDMA_STATS_A_SOURCE_PORT, filter);
 	for (size_t i = 0; by_name && i < needed.count; i++)
-		mnl_attr_put_strz_check(request, sizeof(buffer), RDMA_STATS_A_SOURCE_NAME,
+		mnl_attr_put_strz_check(request, size, RDMA_STATS_A_SOURCE_NAMES,
 					needed.names[i]);
 	if (host->wants_rates)
-		mnl_attr_put_u32_check(request, sizeof(buffer), RDMA_STATS_A_SOURCE_MAX_AGE_NS, 0);
-	dump(host, request, genl_decode_sample);
+		mnl_attr_put_u32_check(request, size, RDMA_STATS_A_SOURCE_MAX_AGE_NS, 0);
+	if (needed.count || !by_name)
+		dump(host, request, genl_decode_sample);
+	free(request);
 }
 
+static long long filter_after(const struct host *host, long long filter)
+{
+	long long next = LLONG_MAX;
+
+	for_each_port(port, host)
+		if (port->filter > filter)
+			next = MIN(next, port->filter);
+	return next;
+}
+
+/* A dump takes many devices but only one port number, so each number needs its own. */
 static void genl_sample(struct host *host)
 {
-	size_t count;
+	long long filter = LLONG_MIN;
 
 	host->sees_arrivals = false;
-	if (!host->partial) {
-		sample_ports(host, host->ports, host->num_ports, WHOLE_HOST);
-		return;
-	}
-	for (size_t first = 0; first < host->num_ports; first += count) {
-		struct port **ports = &host->ports[first];
-		bool whole = selection_has_whole_device(host->selection, ports[0]->device);
-
-		count = 1;
-		while (whole && first + count < host->num_ports &&
-		       ports[count]->device_id == ports[0]->device_id)
-			count++;
-		sample_ports(host, ports, count, whole ? ONE_DEVICE : ONE_PORT);
-	}
+	if (!host->partial)
+		sample_ports(host, ANY_PORT);
+	while (host->partial && (filter = filter_after(host, filter)) != LLONG_MAX)
+		sample_ports(host, filter);
 }
 
 static void genl_close(struct host *host)

@@ -69,6 +69,8 @@ struct port *host_add_port(struct host *host, const char *device, __u32 number, 
 			(host->num_ports++ - at) * sizeof(*host->ports));
 	}
 	host->ports[at] = port_new(device, number, device_id);
+	host->ports[at]->filter = selection_has_whole_device(host->selection, device) ?
+				  ANY_PORT : number;
 	host->changes++;
 	return host->ports[at];
 }

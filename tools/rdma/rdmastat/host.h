@@ -67,6 +67,7 @@ struct port {
 	__u32 number;		/* 0 for the counters of the whole device */
 	char *label;		/* DEVICE/PORT, fit for a terminal */
 	__u64 device_id;	/* changes when the device is replaced */
+	long long filter;	/* its number, or ANY_PORT if the whole device is selected */
 	struct source **sources;
 	size_t num_sources;
 	bool changed;		/* its sources did, so the members below are out of date */

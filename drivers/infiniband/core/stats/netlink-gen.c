@@ -11,20 +11,22 @@
 #include <uapi/rdma/rdma_stats_netlink.h>
 
 /* RDMA_STATS_CMD_SOURCE_GET - dump */
-static const struct nla_policy rdma_stats_source_get_nl_policy[RDMA_STATS_A_SOURCE_NAME + 1] = {
+static const struct nla_policy rdma_stats_source_get_nl_policy[RDMA_STATS_A_SOURCE_NAMES + 1] = {
 	[RDMA_STATS_A_SOURCE_DEV_INDEX] = { .type = NLA_U32, },
 	[RDMA_STATS_A_SOURCE_DEV_NAME] = { .type = NLA_NUL_STRING, .len = 63, },
 	[RDMA_STATS_A_SOURCE_PORT] = { .type = NLA_U32, },
-	[RDMA_STATS_A_SOURCE_NAME] = { .type = NLA_STRING, .len = 31, },
+	[RDMA_STATS_A_SOURCE_DEV_INDEXES] = { .type = NLA_U32, },
+	[RDMA_STATS_A_SOURCE_NAMES] = { .type = NLA_STRING, .len = 31, },
 };
 
 /* RDMA_STATS_CMD_SAMPLE_GET - dump */
-static const struct nla_policy rdma_stats_sample_get_nl_policy[RDMA_STATS_A_SOURCE_NAME + 1] = {
+static const struct nla_policy rdma_stats_sample_get_nl_policy[RDMA_STATS_A_SOURCE_NAMES + 1] = {
 	[RDMA_STATS_A_SOURCE_DEV_INDEX] = { .type = NLA_U32, },
 	[RDMA_STATS_A_SOURCE_DEV_NAME] = { .type = NLA_NUL_STRING, .len = 63, },
 	[RDMA_STATS_A_SOURCE_PORT] = { .type = NLA_U32, },
-	[RDMA_STATS_A_SOURCE_NAME] = { .type = NLA_STRING, .len = 31, },
 	[RDMA_STATS_A_SOURCE_MAX_AGE_NS] = { .type = NLA_UINT, },
+	[RDMA_STATS_A_SOURCE_DEV_INDEXES] = { .type = NLA_U32, },
+	[RDMA_STATS_A_SOURCE_NAMES] = { .type = NLA_STRING, .len = 31, },
 };
 
 /* Ops table for rdma_stats */
@@ -34,7 +36,7 @@ static const struct genl_split_ops rdma_stats_nl_ops[] = {
 		.start		= rdma_stats_nl_source_get_start,
 		.dumpit		= rdma_stats_nl_source_get_dumpit,
 		.policy		= rdma_stats_source_get_nl_policy,
-		.maxattr	= RDMA_STATS_A_SOURCE_NAME,
+		.maxattr	= RDMA_STATS_A_SOURCE_NAMES,
 		.flags		= GENL_CMD_CAP_DUMP,
 	},
 	{
@@ -42,7 +44,7 @@ static const struct genl_split_ops rdma_stats_nl_ops[] = {
 		.start		= rdma_stats_nl_sample_get_start,
 		.dumpit		= rdma_stats_nl_sample_get_dumpit,
 		.policy		= rdma_stats_sample_get_nl_policy,
-		.maxattr	= RDMA_STATS_A_SOURCE_NAME,
+		.maxattr	= RDMA_STATS_A_SOURCE_NAMES,
 		.flags		= GENL_CMD_CAP_DUMP,
 	},
 };

@@ -46,30 +46,34 @@ static struct nlattr *request_attr(struct netlink_callback *cb, int type)
 }
 
 /* The parsed request keeps only the last of a repeated attribute. */
-static const struct nlattr *next_name(struct netlink_callback *cb, const struct nlattr *after)
-{
-	const struct nlattr *attr = nlmsg_attrdata(cb->nlh, GENL_HDRLEN);
-	int rem = nlmsg_attrlen(cb->nlh, GENL_HDRLEN);
+#define for_each_repeat(attr, type, cb, rem)						\
+	nla_for_each_attr_type(attr, type, nlmsg_attrdata((cb)->nlh, GENL_HDRLEN),	\
+			       nlmsg_attrlen((cb)->nlh, GENL_HDRLEN), rem)
 
-	if (after) {
-		rem -= (const void *)after - (const void *)attr;
-		attr = nla_next(after, &rem);
-	}
-	return nla_find(attr, rem, RDMA_STATS_A_SOURCE_NAME);
+static bool is_device_selected(const struct ib_device *ibdev, struct netlink_callback *cb)
+{
+	const struct nlattr *index;
+	int rem;
+
+	for_each_repeat(index, RDMA_STATS_A_SOURCE_DEV_INDEXES, cb, rem)
+		if (nla_get_u32(index) == ibdev->index)
+			return true;
+	return !request_attr(cb, RDMA_STATS_A_SOURCE_DEV_INDEXES);
 }
 
 static bool is_selected(struct rdma_stats_source *src, struct netlink_callback *cb)
 {
 	const struct nlattr *name;
+	int rem;
 
 	if (!READ_ONCE(src->num_enabled))
 		return false;
 	if (!net_eq(sock_net(cb->skb->sk), read_pnet(&src->port->dev->ibdev->coredev.rdma_net)) &&
 	    !rdma_stats_is_shared(src->port, src->group))
 		return false;
-	if (!request_attr(cb, RDMA_STATS_A_SOURCE_NAME))
+	if (!request_attr(cb, RDMA_STATS_A_SOURCE_NAMES))
 		return true;
-	for (name = next_name(cb, NULL); name; name = next_name(cb, name))
+	for_each_repeat(name, RDMA_STATS_A_SOURCE_NAMES, cb, rem)
 		if (!nla_strcmp(name, src->desc->name))
 			return true;
 	return false;
@@ -114,7 +118,7 @@ static int walk(struct position *at, visit_fn visit, struct sk_buff *skb,
 
 		if (index != at->device)
 			*at = (struct position){ .device = index };
-		if (!past_end)
+		if (!past_end && is_device_selected(ibdev, cb))
 			err = walk_device(rdma_stats_device_of(ibdev), at, visit, skb, cb);
 		ib_device_put(ibdev);
 		if (past_end)
@@ -147,10 +151,10 @@ static int parse_request(struct netlink_callback *cb)
 	struct dump *dump = dump_of(cb);
 	const struct nlattr *name;
 	struct ib_device *ibdev;
-	int names = 0;
+	int names = 0, rem;
 	bool bad_port;
 
-	for (name = next_name(cb, NULL); name; name = next_name(cb, name)) {
+	for_each_repeat(name, RDMA_STATS_A_SOURCE_NAMES, cb, rem) {
 		if (++names > MAX_NAME_FILTERS) {
 			NL_SET_ERR_MSG_ATTR(cb->extack, name,
 					    "more than " __stringify(MAX_NAME_FILTERS) " names");

@@ -138,7 +138,7 @@ static void read_dump(void)
 
 	request = new_genl_request(buffer, family, RDMA_STATS_CMD_SAMPLE_GET, NLM_F_DUMP);
 	for (int i = 0; i < num_args; i++)
-		mnl_attr_put_strz(request, RDMA_STATS_A_SOURCE_NAME, args[i]);
+		mnl_attr_put_strz(request, RDMA_STATS_A_SOURCE_NAMES, args[i]);
 	if (talk(own_socket(NETLINK_GENERIC), request, count_reply, &messages) || !messages)
 		errx(1, "the dump failed or was empty");
 }

@@ -27,8 +27,9 @@ test_cli_py_decodes_a_filtered_dump() {
 	set_counters connectx0 "link_downed 300"
 	python3 "$kernel/tools/net/ynl/cli.py" --no-schema --output-json \
 		--spec "$kernel/Documentation/netlink/specs/rdma_stats.yaml" \
-		--dump sample-get --json '{"dev-name": "mlx5_0", "name": ["pma"]}' >"$TMPDIR/dump"
-	expect dump "$(jq -c 'map([.name[], .port, .generation, .saturated, .values[32:48]])' \
+		--dump sample-get --json '{"dev-name": "mlx5_0", "names": ["pma"]}' \
+		>"$TMPDIR/dump"
+	expect dump "$(jq -c 'map([.name, .port, .generation, .saturated, .values[32:48]])' \
 		"$TMPDIR/dump")" '[["pma",1,1,[2],"ff00000000000000"]]'
 }
 

@@ -22,8 +22,6 @@ Message = dict[str, Any]
 def dump(operation: str, **filters: Any) -> list[Message]:
     request = {name.replace("_", "-"): value for name, value in filters.items()}
     messages: list[Message] = family.dump(operation, request)
-    for message in messages:
-        message["name"], = message["name"]
     return messages
 
 

@@ -32,7 +32,7 @@ def take_commands(card):
 
 
 def sample(name, **filters):
-    only, = nl.samples(name=[name], **{"max_age_ns": 0, **filters})
+    only, = nl.samples(names=[name], **{"max_age_ns": 0, **filters})
     return only
 
 
@@ -105,13 +105,17 @@ def test_filters_select_and_query_only_what_they_name():
 
     take_commands("connectx0")
     take_commands("connectx1")
-    assert found(dev_name="mlx5_1", name=["pma", "queue", "nothing"]) == [
+    assert found(dev_name="mlx5_1", names=["pma", "queue", "nothing"]) == [
         ("mlx5_1", 1, "queue"), ("mlx5_1", 1, "pma")]
     assert take_commands("connectx0") == {}
     assert take_commands("connectx1") == {"QUERY_Q_COUNTER": 1, "PPCNT_0x20": 1}
+    both = [source["dev-index"] for source in nl.dump("source-get", names=["queue"])]
+    assert found(dev_indexes=[both[1], 4294967295], port=1, names=["pma"]) == [
+        ("mlx5_1", 1, "pma")]
+    assert {device for device, _, _ in found(dev_indexes=both)} == {"mlx5_0", "mlx5_1"}
     assert found(port=0) == [("sim0", 0, "adapter")]
     index = nl.dump("source-get", dev_name="sim0")[0]["dev-index"]
-    assert found(dev_index=index, port=2, name=["link"]) == [("sim0", 2, "link")]
+    assert found(dev_index=index, port=2, names=["link"]) == [("sim0", 2, "link")]
 
 
 def test_the_caller_chooses_the_age():
@@ -124,7 +128,7 @@ def test_the_caller_chooses_the_age():
     assert (again["generation"], again["time-ns"]) == (1, first["time-ns"])
     assert again["age-ns"] > 50e6
     assert sample("pma", max_age_ns=40_000_000)["generation"] == 2
-    assert nl.dump("sample-get", name=["pma"])[0]["generation"] == 3
+    assert nl.dump("sample-get", names=["pma"])[0]["generation"] == 3
 
 
 def test_a_failing_source_gives_its_last_values_or_none():
@@ -169,7 +173,7 @@ def test_physical_layer_sources_count_on_where_they_exist():
     lib("add_connectx functions=4 profile=cx7,cx4,vf,restricted; number_counters connectx0")
     control("connectx0", "counters", "link_downed 300", "phy_link_down_events 300")
     model = dict(map(str.split, (SIM / "connectx0/counters").read_text().splitlines()))
-    found = nl.samples(name=["phy", "phy_statistics"])
+    found = nl.samples(names=["phy", "phy_statistics"])
     assert [(s["dev-name"], s["name"], "error" in s) for s in found] == [
         ("mlx5_0", "phy", False), ("mlx5_0", "phy_statistics", False),
         ("mlx5_1", "phy", False), ("mlx5_3", "phy", True)]
@@ -183,7 +187,7 @@ def test_physical_layer_sources_count_on_where_they_exist():
 def test_an_optional_counter_appears_with_a_new_layout():
     lib("add_connectx roce=1")
     enable = "rdma statistic set link mlx5_0/1 optional-counters cc_rx_ce_pkts >/dev/null"
-    assert nl.dump("sample-get", name=["cc_rx_ce_pkts"]) == []
+    assert nl.dump("sample-get", names=["cc_rx_ce_pkts"]) == []
     control("connectx0", "counters", "flow_packets 4")
     lib(enable)
     first = sample("cc_rx_ce_pkts")
@@ -244,7 +248,7 @@ def test_1000_ports_resume_while_devices_come_and_go():
 def test_more_pma_queries_than_workers_do_not_starve_each_other():
     lib("add_soft small small0 300")
     control("small0", "latency_us", 1000)
-    messages = nl.dump("sample-get", name=["pma", "pma_ext"])
+    messages = nl.dump("sample-get", names=["pma", "pma_ext"])
     assert len(messages) == 600
     assert [message for message in messages if "error" in message] == []
 
@@ -256,8 +260,8 @@ def test_a_bad_request_gets_an_extack_that_names_the_attribute():
         ({"dev_name": "x" * 64}, errno.EINVAL, ".dev-name"),
         ({"dev_index": 4294967295}, errno.ENODEV, ".dev-index"),
         ({"dev_name": "sim0", "port": 3}, errno.ENODEV, ".port"),
-        ({"name": ["x" * 32]}, errno.ERANGE, ".name"),
-        ({"name": ["pma"] * 17}, errno.E2BIG, ".name"),
+        ({"names": ["x" * 32]}, errno.ERANGE, ".names"),
+        ({"names": ["pma"] * 17}, errno.E2BIG, ".names"),
         ({"layout": 1}, errno.EINVAL, ".layout"),
     ]:
         try:

@@ -47,6 +47,22 @@ test_a_selection_queries_only_its_sources() {
 	expect rows "$(grep -c port_xmit_data "$TMPDIR/csv")" 200
 }
 
+test_several_devices_are_queried_together() {
+	local card
+
+	add_connectx functions=3
+	add_soft ib sim0 2
+	for card in connectx{0,1}; do
+		write $SIM/$card/latency_us 500000
+	done
+	reset_commands
+	rdmastat --json mlx5_0:1,mlx5_1:1,sim0/2 -c out_of_buffer,rx_octets >"$TMPDIR/json"
+	expect_between "nanoseconds between the cards' samples" \
+		"$(jq '[.ports[:2][].sources[0].time_ns] | max - min' "$TMPDIR/json")" 0 300000000
+	expect commands "$(for card in connectx{0,1,2} sim0; do commands $card; done | xargs)" \
+		"1 1 0 1"
+}
+
 test_record_at_1_ms_gives_the_rate_of_the_card() {
 	add_connectx
 	set_counters connectx0 "unicast_xmit_bytes 0 12500000000"

@@ -61,8 +61,10 @@ static void put_random_attr(struct nlmsghdr *request)
 		mnl_attr_put_strz(request, RDMA_STATS_A_SOURCE_DEV_NAME, names[random() % 3]);
 		break;
 	case 4:
+		mnl_attr_put_u32(request, RDMA_STATS_A_SOURCE_DEV_INDEXES, number);
+		break;
 	case 5:
-		mnl_attr_put_str(request, RDMA_STATS_A_SOURCE_NAME, names[2 + random() % 4]);
+		mnl_attr_put_str(request, RDMA_STATS_A_SOURCE_NAMES, names[2 + random() % 4]);
 		break;
 	default:
 		for (size_t i = 0; i < sizeof(noise); i++)
