@@ -99,6 +99,15 @@ reset_commands() {
 	done
 }
 
+# set_latency MICROSECONDS: of every card.
+set_latency() {
+	local file
+
+	for file in "$SIM"/*/latency_us; do
+		write "$file" "$1"
+	done
+}
+
 # add_connectx [PARAMETER...]: the devices are mlx5_N and the cards connectxN.
 add_connectx() {
 	modprobe mlx5_ib

@@ -52,15 +52,14 @@ test_several_devices_are_queried_together() {
 
 	add_connectx functions=3
 	add_soft ib sim0 2
-	for card in connectx{0,1}; do
-		write $SIM/$card/latency_us 500000
-	done
+	set_latency 500000
 	reset_commands
 	rdmastat --json mlx5_0:1,mlx5_1:1,sim0/2 -c out_of_buffer,rx_octets >"$TMPDIR/json"
 	expect_between "nanoseconds between the cards' samples" \
 		"$(jq '[.ports[:2][].sources[0].time_ns] | max - min' "$TMPDIR/json")" 0 300000000
 	expect commands "$(for card in connectx{0,1,2} sim0; do commands $card; done | xargs)" \
 		"1 1 0 1"
+	set_latency 0
 }
 
 test_record_at_1_ms_gives_the_rate_of_the_card() {

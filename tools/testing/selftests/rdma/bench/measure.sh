@@ -76,14 +76,6 @@ load_cards() {
 	add_connectx functions="$1" spin_ms=200
 }
 
-set_latency() {
-	local card
-
-	for card in "$SIM"/*/latency_us; do
-		write "$card" "$1"
-	done
-}
-
 # The headline figures, which are measured again and again to average out the host.
 measure_headlines() {
 	local latency
