@@ -45,17 +45,28 @@ static struct nlattr *request_attr(struct netlink_callback *cb, int type)
 	return genl_info_dump(cb)->attrs[type];
 }
 
-/* The parsed request keeps only the last of a repeated attribute. */
-#define for_each_repeat(attr, type, cb, rem)						\
-	nla_for_each_attr_type(attr, type, nlmsg_attrdata((cb)->nlh, GENL_HDRLEN),	\
-			       nlmsg_attrlen((cb)->nlh, GENL_HDRLEN), rem)
+/*
+ * Returns the repeat of an attribute that follows @previous, or the first if
+ * that is NULL. The parsed request keeps only the last.
+ */
+static const struct nlattr *next_repeat(struct netlink_callback *cb, int type,
+					const struct nlattr *previous)
+{
+	const struct nlattr *head = nlmsg_attrdata(cb->nlh, GENL_HDRLEN);
+	int len = nlmsg_attrlen(cb->nlh, GENL_HDRLEN);
+
+	if (previous) {
+		len -= (const char *)previous - (const char *)head;
+		head = nla_next(previous, &len);
+	}
+	return nla_find(head, len, type);
+}
 
 static bool is_device_selected(const struct ib_device *ibdev, struct netlink_callback *cb)
 {
-	const struct nlattr *index;
-	int rem;
+	const struct nlattr *index = NULL;
 
-	for_each_repeat(index, RDMA_STATS_A_SOURCE_DEV_INDEXES, cb, rem)
+	while ((index = next_repeat(cb, RDMA_STATS_A_SOURCE_DEV_INDEXES, index)))
 		if (nla_get_u32(index) == ibdev->index)
 			return true;
 	return !request_attr(cb, RDMA_STATS_A_SOURCE_DEV_INDEXES);
@@ -63,8 +74,7 @@ static bool is_device_selected(const struct ib_device *ibdev, struct netlink_cal
 
 static bool is_selected(struct rdma_stats_source *src, struct netlink_callback *cb)
 {
-	const struct nlattr *name;
-	int rem;
+	const struct nlattr *name = NULL;
 
 	if (!READ_ONCE(src->num_enabled))
 		return false;
@@ -73,7 +83,7 @@ static bool is_selected(struct rdma_stats_source *src, struct netlink_callback *
 		return false;
 	if (!request_attr(cb, RDMA_STATS_A_SOURCE_NAMES))
 		return true;
-	for_each_repeat(name, RDMA_STATS_A_SOURCE_NAMES, cb, rem)
+	while ((name = next_repeat(cb, RDMA_STATS_A_SOURCE_NAMES, name)))
 		if (!nla_strcmp(name, src->desc->name))
 			return true;
 	return false;
@@ -149,12 +159,12 @@ static int parse_request(struct netlink_callback *cb)
 	const struct nlattr *dev_name = request_attr(cb, RDMA_STATS_A_SOURCE_DEV_NAME);
 	const struct nlattr *port = request_attr(cb, RDMA_STATS_A_SOURCE_PORT);
 	struct dump *dump = dump_of(cb);
-	const struct nlattr *name;
+	const struct nlattr *name = NULL;
 	struct ib_device *ibdev;
-	int names = 0, rem;
+	int names = 0;
 	bool bad_port;
 
-	for_each_repeat(name, RDMA_STATS_A_SOURCE_NAMES, cb, rem) {
+	while ((name = next_repeat(cb, RDMA_STATS_A_SOURCE_NAMES, name))) {
 		if (++names > MAX_NAME_FILTERS) {
 			NL_SET_ERR_MSG_ATTR(cb->extack, name,
 					    "more than " __stringify(MAX_NAME_FILTERS) " names");

@@ -14,7 +14,7 @@ files() {
 
 # Prints "PATH VALUE" or "PATH ERRNO" for every counter.
 read_all() {
-	xargs -d'\n' counter_reader show <"$TMPDIR/files" | sed 's/.* //' |
+	xargs -d'\n' -a "$TMPDIR/files" counter_reader show | sed 's/.* //' |
 		paste -d' ' "$TMPDIR/files" - | sed "s,^$IB/,,"
 }
 

@@ -57,7 +57,7 @@ test_several_devices_are_queried_together() {
 	rdmastat --json mlx5_0:1,mlx5_1:1,sim0/2 -c out_of_buffer,rx_octets >"$TMPDIR/json"
 	expect_between "nanoseconds between the cards' samples" \
 		"$(jq '[.ports[:2][].sources[0].time_ns] | max - min' "$TMPDIR/json")" 0 300000000
-	expect commands "$(for card in connectx{0,1,2} sim0; do commands $card; done | xargs)" \
+	expect commands "$(for card in connectx{0,1,2} sim0; do commands "$card"; done | xargs)" \
 		"1 1 0 1"
 	set_latency 0
 }

@@ -186,14 +186,14 @@ repeat_read() {
 }
 
 time_cheap_reads() {
-	repeat_read "mlx5, cached" $PORT/hw_counters rx_write_requests 10000
+	repeat_read "mlx5, cached" "$PORT/hw_counters" rx_write_requests 10000
 	remove_devices
 	add_rxes 0 15
 	scenario="rxe x16"
 	list_files
 	time_reader "$modules: sysfs" files "${files[@]}"
-	repeat_read "rxe, cached" $IB/rxe0/ports/1/hw_counters sent_pkts 10000
-	repeat_read "rxe, lifespan 0" $IB/rxe0/ports/1/hw_counters sent_pkts 0
+	repeat_read "rxe, cached" "$IB/rxe0/ports/1/hw_counters" sent_pkts 10000
+	repeat_read "rxe, lifespan 0" "$IB/rxe0/ports/1/hw_counters" sent_pkts 0
 	remove_devices
 }
 
