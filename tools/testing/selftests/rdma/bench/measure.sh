@@ -58,25 +58,30 @@ time_floor() {
 	time_reader floor files "${floor[@]}"
 }
 
-# time_interfaces [SOURCE...]: the sources that hold what stock has.
+# time_fastest_reader [SOURCE...]: the sources that hold what stock has.
+time_fastest_reader() {
+	if [[ $modules == stock ]]; then
+		time_best_reader
+	else
+		time_reader "ours: dump" dump "$@"
+	fi
+}
+
+# time_interfaces [SOURCE...]
 time_interfaces() {
 	list_files
 	time_reader "$modules: sysfs" files "${files[@]}"
 	time_reader "$modules: rdma statistic" exec rdma statistic show
 	time_reader "$modules: rdmastat" exec rdmastat --json
-	if [[ $modules == stock ]]; then
-		time_best_reader
-	else
-		time_reader "ours: dump" dump "$@"
-		((!$#)) || time_reader "ours: dump of all" dump
-	fi
+	time_fastest_reader "$@"
+	[[ $modules == stock ]] || ((!$#)) || time_reader "ours: dump of all" dump
 }
 
 load_cards() {
 	add_connectx functions="$1" spin_ms=200
 }
 
-# The headline figures, which are measured again and again to average out the host.
+# The headline figures, which are measured again and again to catch the host at rest.
 measure_headlines() {
 	local latency
 
@@ -90,6 +95,15 @@ measure_headlines() {
 	done
 	set_latency 0
 	time_cheap_reads
+
+	scenario="ConnectX x8, 100 us"
+	load_cards 8
+	set_latency 100
+	list_files
+	time_reader "$modules: sysfs" files "${files[@]}"
+	time_fastest_reader "${STOCK_SOURCES[@]}"
+	set_latency 0
+	remove_devices
 }
 
 measure_cards() {
@@ -208,6 +222,8 @@ bytes_kept_within() {
 	write $TRACING/trace ""
 	"${@:2}"
 	write $TRACING/set_event ""
+	expect "lost events" "$(awk '/^overrun/ { sum += $2 } END { print sum }' \
+		$TRACING/per_cpu/*/stats)" 0
 	awk 'match($0, /-[0-9]+ +\[/) { task = substr($0, RSTART, RLENGTH) }
 		/ in_rdma/ { depth[task]++ }
 		/ out_rdma/ { depth[task]-- }
@@ -224,6 +240,8 @@ measure_memory() {
 	local registration="rdma_stats_add_source rdma_stats_register" count
 
 	[[ $modules == ours ]] || return 0
+	write $TRACING/buffer_size_kb 98304
+	write $TRACING/options/hash-ptr 0
 	modprobe -a mlx5_ib rdma_rxe
 	scenario="core memory"
 	bytes_kept_within "$registration" load_cards 1 >"$TMPDIR/bytes"
@@ -271,8 +289,6 @@ measure_idle() {
 }
 
 mount -t tracefs trace $TRACING
-write $TRACING/buffer_size_kb 16384
-write $TRACING/options/hash-ptr 0
 prometheus-node-exporter --web.listen-address=127.0.0.1:9100 --log.level=error \
 	--web.disable-exporter-metrics --collector.disable-defaults --collector.infiniband &
 trap 'kill $(jobs -p)' EXIT

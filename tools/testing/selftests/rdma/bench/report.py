@@ -100,8 +100,8 @@ def main() -> None:
         else:
             others[scenario, reader] = figures
 
-    # Of a measurement that was repeated, keep the turn with the middle median.
-    timings = {key: sorted(each)[len(each) // 2] for key, each in turns.items()}
+    # The host's other work only ever adds time, so keep each reader's fastest turn.
+    timings = {key: min(each) for key, each in turns.items()}
     directory = Path(sys.argv[2])
     text = tabulate(timings, others)
     (directory / "figures.txt").write_text(HEADER + text)
