@@ -312,7 +312,7 @@ const struct catalog_entry catalog[] = {
 	{ COUNT(RESOURCES, PACKETS), "ip4OutRsts ip6OutRsts", "TCP resets sent.",
 	  "Look for refused or aborted iWARP connections." },
 	{ LEVEL(RESOURCES, OBJECTS), "threshold_*",
-	  "The threshold that ocrdma firmware reports for the active_ counter of the same name." },
+	  "The threshold that ocrdma firmware reports for the active objects of that kind." },
 	{ LEVEL(RESOURCES, OBJECTS),
 	  "pdid_total pdid_current pdid_max qid_total qid_current qid_max srqs_total srqs_current srqs_max",
 	  "A pool of protection domains, queue IDs or shared receive queues: its size (total), its use now (current), and its highest use (max).",
