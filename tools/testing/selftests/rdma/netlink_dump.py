@@ -246,10 +246,10 @@ def test_1000_ports_resume_while_devices_come_and_go():
 
 
 def test_more_pma_queries_than_workers_do_not_starve_each_other():
-    lib("add_soft small small0 300")
+    lib("add_soft small small0 600")
     control("small0", "latency_us", 1000)
     messages = nl.dump("sample-get", names=["pma", "pma_ext"])
-    assert len(messages) == 600
+    assert len(messages) == 1200
     assert [message for message in messages if "error" in message] == []
 
 
