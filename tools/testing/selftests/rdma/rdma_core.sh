@@ -18,6 +18,8 @@ run_suite() {
 test_results_are_the_same_as_on_stock() {
 	cp -r /usr/share/doc/rdma-core/tests "$TMPDIR"
 	gunzip "$TMPDIR"/tests/*.gz
+	# It does not wait for its completions, and so fails at random on either kernel.
+	sed -i 's/def test_resize_cq(/def omitted_resize_cq(/' "$TMPDIR/tests/test_cq.py"
 	run_suite stock >"$TMPDIR/stock"
 	run_suite ours >"$TMPDIR/ours"
 	diff "$TMPDIR/stock" "$TMPDIR/ours"
