@@ -4,8 +4,9 @@
 set -euo pipefail
 
 top=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
-# shellcheck disable=SC2034 # for the scripts that source this file
 build=$top/build
+# Tells apt where the kernel's packages are. fetch-kernel writes it.
+kernel_apt_config=$build/apt.conf
 PATH=$PATH:/usr/sbin:/sbin
 
 step() { printf '  %-8s%s\n' "$1" "$2" >&2; }
@@ -18,6 +19,12 @@ as_root() {
 		command -v sudo >/dev/null || die "this needs root, and sudo is missing: $*"
 		sudo "$@"
 	fi
+}
+
+# Prints the version of Debian's packages for a kernel release.
+kernel_version() {
+	APT_CONFIG=$kernel_apt_config apt-cache show --no-all-versions "linux-headers-$1" |
+		sed -n 's/^Version: //p'
 }
 
 # Replaces a file with standard input, but keeps its time if nothing changed.

@@ -27,9 +27,11 @@ time_reader() {
 	note "$1" "$figures"
 }
 
-list_files() {
+# Leaves the list in $files.
+time_sysfs() {
 	mapfile -t files < <(printf '%s\n' "$IB"/*/{,ports/*/}{counters,hw_counters}/* |
 		grep -v lifespan$)
+	time_reader "$modules: sysfs" files "${files[@]}"
 }
 
 # Tries several sizes of pool, with the files of different cards next to each
@@ -69,8 +71,7 @@ time_fastest_reader() {
 
 # time_interfaces [SOURCE...]
 time_interfaces() {
-	list_files
-	time_reader "$modules: sysfs" files "${files[@]}"
+	time_sysfs
 	time_reader "$modules: rdma statistic" exec rdma statistic show
 	time_reader "$modules: rdmastat" exec rdmastat --json
 	time_fastest_reader "$@"
@@ -89,8 +90,7 @@ measure_headlines() {
 	for latency in 100 1000; do
 		scenario="ConnectX x1, $latency us"
 		set_latency $latency
-		list_files
-		time_reader "$modules: sysfs" files "${files[@]}"
+		time_sysfs
 		[[ $modules == ours ]] || time_floor 5
 	done
 	set_latency 0
@@ -99,8 +99,7 @@ measure_headlines() {
 	scenario="ConnectX x8, 100 us"
 	load_cards 8
 	set_latency 100
-	list_files
-	time_reader "$modules: sysfs" files "${files[@]}"
+	time_sysfs
 	time_fastest_reader "${STOCK_SOURCES[@]}"
 	set_latency 0
 	remove_devices
@@ -161,8 +160,7 @@ measure_sets() {
 measure_other_cards() {
 	for scenario in ocrdma cxgb4; do
 		"add_$scenario"
-		list_files
-		time_reader "$modules: sysfs" files "${files[@]}"
+		time_sysfs
 		note "$modules: files" ${#files[@]}
 		time_reader "$modules: rdmastat" exec rdmastat --json
 		[[ $modules == stock ]] || time_reader "ours: dump" dump
@@ -204,8 +202,7 @@ time_cheap_reads() {
 	remove_devices
 	add_rxes 0 15
 	scenario="rxe x16"
-	list_files
-	time_reader "$modules: sysfs" files "${files[@]}"
+	time_sysfs
 	repeat_read "rxe, cached" "$IB/rxe0/ports/1/hw_counters" sent_pkts 10000
 	repeat_read "rxe, lifespan 0" "$IB/rxe0/ports/1/hw_counters" sent_pkts 0
 	remove_devices
