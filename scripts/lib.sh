@@ -72,6 +72,15 @@ verdict() {
 	fi
 }
 
+# as_suite LINUX/NAME COMMAND...: puts its output between the lines that scripts/check/run looks for.
+as_suite() {
+	local began=$SECONDS outcome=took
+
+	echo "== $1"
+	"${@:2}" 2>&1 || outcome="failed after"
+	echo "== $1 $outcome $((SECONDS - began)) s"
+}
+
 # Fails, with the output, if a command prints anything.
 silent() {
 	local output
