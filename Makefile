@@ -203,12 +203,11 @@ $(work)/guest.stamp: $(work)/modules.stamp $(work)/guest/initrd
 
 guest: $(work)/guest.stamp tools
 
-# Optimising KASAN's inline checks any further takes longer than it saves.
 $(work)/debug.stamp: $(upstream).stamp $(build)/packages-test.stamp
 	cat scripts/build/config/{guest,drivers,debug}.config | \
-		scripts/build/kernel $(upstream) debug bzImage modules KCFLAGS=-O1
+		scripts/build/kernel $(upstream) debug vmlinux modules
 	scripts/build/modules $(upstream) $(upstream).obj/debug models $(models)
-	scripts/guest/add debug $(upstream).obj/debug/arch/x86/boot/bzImage \
+	scripts/guest/add debug $(upstream).obj/debug/vmlinux \
 		$$(find $(upstream).obj/debug -name '*.ko') $(models:%=$(upstream).obj/models/%)
 	touch $@
 

@@ -12,7 +12,11 @@
 #define MAILBOX_SIZE	SZ_256K
 #define INLINE_SIZE	16
 
-static uint spin_ms = 20;
+/* Under emulation, a look at the doorbells costs the host a tenth of a millisecond. */
+#define SHORTEST_PAUSE_US	250
+#define LONGEST_PAUSE_US	4000
+
+static uint spin_ms = 1;
 module_param(spin_ms, uint, 0644);
 MODULE_PARM_DESC(spin_ms, "Poll without a pause for this long after a command");
 
@@ -174,21 +178,30 @@ static bool poll_function(struct cx_function *fn, u64 now)
 	return busy;
 }
 
+/* The longer the driver has been silent, the less likely it is to ring now. */
+static void pause_after(u64 idle_us)
+{
+	unsigned long pause_us = clamp_t(u64, idle_us / 8, SHORTEST_PAUSE_US, LONGEST_PAUSE_US);
+
+	usleep_range(pause_us, pause_us + 100);
+}
+
 static int run_firmware(void *unused)
 {
 	u64 last_busy = 0;
 
 	while (!kthread_should_stop()) {
-		u64 now = ktime_get_ns();
+		u64 now = ktime_get_ns(), idle_us;
 		struct cx_function **fn;
 
 		for (fn = cx_functions; *fn; fn++)
 			if (cx_is_bus_master(*fn) && poll_function(*fn, now))
 				last_busy = now;
-		if (now - last_busy < (u64)READ_ONCE(spin_ms) * NSEC_PER_MSEC)
+		idle_us = div_u64(now - last_busy, NSEC_PER_USEC);
+		if (idle_us < (u64)READ_ONCE(spin_ms) * USEC_PER_MSEC)
 			cond_resched();
 		else
-			usleep_range(500, 600);
+			pause_after(idle_us);
 	}
 	return 0;
 }

@@ -334,10 +334,10 @@ expect_no_leaks() {
 
 # Fails if the kernel has complained since the last call.
 check_kernel_log() {
-	local log
+	local log complaint='WARNING:|BUG:|Call Trace:|ODEBUG:|kmemleak: [0-9]+ new'
 
 	log=$(dmesg --read-clear)
-	! grep -A40 -E 'WARNING:|BUG:|Call Trace:|ODEBUG:|kmemleak: [0-9]+ new' <<<"$log"
+	[[ ! $log =~ $complaint ]] || ! grep -A40 -E "$complaint" <<<"$log"
 }
 
 # Runs the script's tests, or those whose names match $ONLY. Only with
@@ -375,7 +375,7 @@ run_tests() {
 			ktap_test_fail "${name//_/ }"
 			$check_log >>"$TMPDIR/output"
 		fi
-		sed 's/^/# /' "$TMPDIR/output"
+		[[ ! -s $TMPDIR/output ]] || sed 's/^/# /' "$TMPDIR/output"
 	done
 	ktap_finished
 }

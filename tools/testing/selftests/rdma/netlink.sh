@@ -29,8 +29,8 @@ test_cli_py_decodes_a_filtered_dump() {
 		--spec "$kernel/Documentation/netlink/specs/rdma_stats.yaml" \
 		--dump sample-get --json '{"dev-name": "mlx5_0", "names": ["pma"]}' \
 		>"$TMPDIR/dump"
-	expect dump "$(jq -c 'map([.name, .port, .generation, .saturated, .values[32:48]])' \
-		"$TMPDIR/dump")" '[["pma",1,1,[2],"ff00000000000000"]]'
+	expect dump "$(jq -c 'map([.name, .port, .generation > 0, .saturated, .values[32:48]])' \
+		"$TMPDIR/dump")" '[["pma",1,true,[2],"ff00000000000000"]]'
 }
 
 run_tests

@@ -5,7 +5,8 @@
 . "$(dirname "$0")/lib.sh"
 
 test_a_pass_over_52_files_costs_5_commands() {
-	add_connectx
+	# A firmware that dozes would use up part of the snapshot's life.
+	add_connectx spin_ms=200
 	local files=("$PORT"/{counters,hw_counters}/*)
 
 	expect "files, with lifespan" ${#files[@]} 53
