@@ -69,9 +69,9 @@ run_suites := JOBS=$${JOBS:-$$(($$(nproc) * 3 / 2))} scripts/check/run
 test: test-inputs ## Run the lint, the unit tests, and the guest tests on both kernels
 	$(run_suites) $(test_suites)
 
-test-full: test ## Also try other configurations, other CPUs and the packages
+test-full: test ## Also try other configurations, other CPUs, other programs and the packages
 	$(MAKE) debug-guest LINUX=6.12
-	scripts/check/run $(addprefix 6.12/,debug check-kunit) \
+	scripts/check/run $(tested:%=%/interop) $(addprefix 6.12/,debug check-kunit) \
 		$(foreach suite,series-full upgrade,$(tested:%=%/check-$(suite))) \
 		$(addprefix 7.3/,check-installer check-builds) check-debs
 
