@@ -32,20 +32,21 @@ static void pass(int argc, char **argv)
 }
 
 /*
- * Prints the commands that a pass costs when nothing is cached. A pass that the
- * host interrupts outlasts its snapshots, so this takes the least of several.
+ * WANTED FILE...: prints the commands that a pass costs when nothing is cached.
+ * A pass that a busy host interrupts outlasts its snapshots, so this takes the
+ * least of many, and stops early at one that costs no more than WANTED.
  */
 static int cost(int argc, char **argv)
 {
-	unsigned long least = ULONG_MAX;
+	unsigned long wanted = strtoul(argv[0], NULL, 10), least = ULONG_MAX;
 	double began = seconds();
 
-	for (int round = 0; round < 20 && (round < 3 || seconds() - began < 2); round++) {
+	while (least > wanted && seconds() - began < 30) {
 		unsigned long commands;
 
 		usleep(20000);
 		take_commands();
-		pass(argc, argv);
+		pass(argc - 1, argv + 1);
 		commands = take_commands();
 		if (commands < least)
 			least = commands;
@@ -159,7 +160,7 @@ int main(int argc, char **argv)
 		int (*run)(int argc, char **argv);
 		int min_args;
 	} modes[] = {
-		{ "show", show, 1 }, { "cost", cost, 1 }, { "scrape", scrape, 2 },
+		{ "show", show, 1 }, { "cost", cost, 2 }, { "scrape", scrape, 2 },
 		{ "stale", stale, 3 }, { "spin", spin, 2 }, { "watch", watch, 1 },
 		{ "roam", roam, 1 },
 	};

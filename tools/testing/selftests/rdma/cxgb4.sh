@@ -18,7 +18,7 @@ test_the_tcp_counters_cost_20_commands() {
 	add_cxgb4
 	number_counters cxgb4_0
 	diff $CARD/counters <(counter_reader show "${TCP[@]}")
-	expect commands "$(counter_reader cost "${TCP[@]}")" 20
+	expect_cost 20 "${TCP[@]}"
 
 	set_fault cxgb4_0 LDST refuse
 	set_counters cxgb4_0 "ip6OutSegs $((2 ** 40))"

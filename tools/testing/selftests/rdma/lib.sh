@@ -41,6 +41,11 @@ expect_file() {
 	expect "$1" "$(counter_reader show "$1")" "${1##*/} $2"
 }
 
+# expect_cost COMMANDS FILE...: of reading each file once.
+expect_cost() {
+	expect "commands for a pass" "$(counter_reader cost "$@")" "$1"
+}
+
 # expect_error MESSAGE COMMAND...
 expect_error() {
 	local output

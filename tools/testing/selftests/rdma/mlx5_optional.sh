@@ -65,7 +65,7 @@ test_64_sets_with_four_optional_counters_cost_three_commands_each() {
 	expect packets "$(rdma_counter mlx5_0/1 rdma_rx_packets)" 2
 	expect "rdma statistic show" "$(cost_of rdma statistic show link mlx5_0/1)" 197
 	expect "rdma statistic qp show" "$(cost_of rdma statistic qp show link mlx5_0/1)" 192
-	expect "a pass over hw_counters" "$(counter_reader cost $PORT/hw_counters/*)" 67
+	expect_cost 67 $PORT/hw_counters/*
 
 	set_counters connectx0 "rdma_tx_bytes@9 +30"
 	release_qps

@@ -50,7 +50,7 @@ test_a_pass_over_hw_counters_costs_one_command() {
 	write $HW/lifespan 10000
 	cat $HW/* >/dev/null
 	expect hw_counters "$(commands ocrdma0)" 1
-	expect counters "$(counter_reader cost $PMA/*)" 2
+	expect_cost 2 $PMA/*
 }
 
 test_traffic_is_64_bits_wide() {

@@ -8,7 +8,7 @@ test_64_sets_cost_67_commands() {
 	add_connectx
 	bind_sets 64
 	set_counters connectx0 "out_of_buffer@"{2..65}" 10" "out_of_buffer 1"
-	expect sysfs "$(counter_reader cost $PORT/hw_counters/*)" 67
+	expect_cost 67 $PORT/hw_counters/*
 	sleep 0.02
 	reset_commands
 	expect total "$(rdma_counter mlx5_0/1 out_of_buffer)" 641

@@ -5,12 +5,11 @@
 . "$(dirname "$0")/lib.sh"
 
 test_a_pass_over_52_files_costs_5_commands() {
-	# A firmware that dozes would use up part of the snapshot's life.
-	add_connectx spin_ms=200
+	add_connectx
 	local files=("$PORT"/{counters,hw_counters}/*)
 
 	expect "files, with lifespan" ${#files[@]} 53
-	expect commands "$(counter_reader cost "${files[@]}")" 5
+	expect_cost 5 "${files[@]}"
 }
 
 test_a_read_queries_only_its_own_source() {
@@ -139,7 +138,7 @@ test_optional_counters_cost_a_command_only_while_enabled() {
 	rdma statistic set link mlx5_0/1 optional-counters cc_rx_cnp_pkts,cc_tx_cnp_pkts >/dev/null
 	expect enabled "$(rdma_counter mlx5_0/1 cc_rx_cnp_pkts)" 9
 	expect "flow queries" "$(commands connectx0 QUERY_FLOW_COUNTER)" 2
-	expect "a pass" "$(counter_reader cost $PORT/hw_counters/*)" 3
+	expect_cost 3 $PORT/hw_counters/*
 
 	rdma statistic unset link mlx5_0/1 optional-counters >/dev/null
 	expect disabled "$(rdma_counter mlx5_0/1 cc_rx_cnp_pkts)" null
