@@ -378,6 +378,7 @@ run_tests() {
 			fi
 		else
 			ktap_test_fail "${name//_/ }"
+			[[ $check_log == true ]] || dmesg | tail -n 20 >>"$TMPDIR/output"
 			$check_log >>"$TMPDIR/output"
 		fi
 		[[ ! -s $TMPDIR/output ]] || sed 's/^/# /' "$TMPDIR/output"
