@@ -205,9 +205,9 @@ guest: $(work)/guest.stamp tools
 
 $(work)/debug.stamp: $(upstream).stamp $(build)/packages-test.stamp
 	cat scripts/build/config/{guest,drivers,debug}.config | \
-		scripts/build/kernel $(upstream) debug vmlinux modules
+		scripts/build/kernel $(upstream) debug bzImage modules
 	scripts/build/modules $(upstream) $(upstream).obj/debug models $(models)
-	scripts/guest/add debug $(upstream).obj/debug/vmlinux \
+	scripts/guest/add debug $(upstream).obj/debug/arch/x86/boot/bzImage \
 		$$(find $(upstream).obj/debug -name '*.ko') $(models:%=$(upstream).obj/models/%)
 	touch $@
 
