@@ -34,14 +34,15 @@ static void pass(int argc, char **argv)
 /*
  * WANTED FILE...: prints the commands that a pass costs when nothing is cached.
  * A pass that a busy host interrupts outlasts its snapshots, so this takes the
- * least of many, and stops early at one that costs no more than WANTED.
+ * least, and goes on while that is more than WANTED. It always takes three,
+ * since only a later pass can show a snapshot that never expires.
  */
 static int cost(int argc, char **argv)
 {
 	unsigned long wanted = strtoul(argv[0], NULL, 10), least = ULONG_MAX;
 	double began = seconds();
 
-	while (least > wanted && seconds() - began < 30) {
+	for (int round = 0; round < 3 || (least > wanted && seconds() - began < 30); round++) {
 		unsigned long commands;
 
 		usleep(20000);
