@@ -8,6 +8,8 @@
 
 /* The news of a release can come after the listing that lacks the set. nldev can skip a set. */
 #define MISSED_WHEN_GONE 3
+/* The process that sends the news may wait for a CPU, however short the refreshes are. */
+#define LATEST_RELEASE_NS (10 * NSEC_PER_SEC)
 
 static int compare_jobs(const void *a, const void *b)
 {
@@ -243,7 +245,7 @@ void books_take_set(struct books *books, struct set_reading *reading)
 	for (int i = 0; i < NUM_MEASURES; i++) {
 		if (reading->samples[i].time_ns) {
 			book(set, i, &reading->samples[i]);
-		} else if (!reading->failed || reading->released) {
+		} else if (reading->released || !(reading->failed || reading->unsampled)) {
 			set->account->was_lacking[i] = true;
 			reading->ledger->was_lacking[i] = true;
 		}
@@ -257,6 +259,7 @@ void books_take_set(struct books *books, struct set_reading *reading)
 /* A port that did not answer says nothing of its sets. */
 static void review_set(struct books *books, struct set *set, __u64 began_ns)
 {
+	bool expects_release = books->hears_releases && !books->lost_releases;
 	struct account *account = set->account;
 
 	if (set->listed)
@@ -265,13 +268,15 @@ static void review_set(struct books *books, struct set *set, __u64 began_ns)
 		set->missed++;
 	set->listed = false;
 	if (!set->missed) {
+		set->listed_ns = began_ns;
 		account->num_sets++;
 		account->job->running = true;
 		name_process(account->job, set);
-	} else if (set->missed == MISSED_WHEN_GONE) {
+	} else if (set->missed >= MISSED_WHEN_GONE &&
+		   (!expects_release || began_ns - set->listed_ns > LATEST_RELEASE_NS)) {
 		drop_set(books, set, false);
 	} else {
-		account->incomplete |= !books->hears_releases || books->lost_releases;
+		account->incomplete |= !expects_release;
 	}
 }
 

@@ -52,6 +52,7 @@ struct set {
 	struct account *account;
 	struct motion motion[NUM_MEASURES];
 	bool listed;
+	__u64 listed_ns;	/* of the last refresh that had it */
 	unsigned int missed;	/* listings of its port that lacked it */
 };
 
@@ -69,6 +70,7 @@ struct set_reading {
 	struct owner owner;
 	struct sample samples[NUM_MEASURES];	/* without a time if the set lacks the measure */
 	bool failed;		/* some are old or missing */
+	bool unsampled;		/* some are still to come */
 	bool released;
 };
 

@@ -113,6 +113,9 @@ static void decode_part(struct set_decoder *decoder, struct set_reading *reading
 	if (layout)
 		add_values(reading, attr, layout);
 	reading->failed |= !layout || attr[RDMA_STATS_A_SOURCE_ERROR];
+	/* A set that is being released is not queried for a listing. */
+	reading->unsampled |= attr[RDMA_STATS_A_SOURCE_GENERATION] &&
+			      !attr_number(attr[RDMA_STATS_A_SOURCE_GENERATION]);
 	free(own.measures);
 }
 

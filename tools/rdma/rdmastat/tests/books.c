@@ -196,6 +196,20 @@ static void a_release_may_come_after_a_listing_without_its_set(void)
 	EXPECT(sent_by("/a") == 15 && job_is_complete(job_titled("/a")));
 }
 
+static void a_release_that_is_many_listings_late_counts_once(void)
+{
+	list(set_of(1, "/a", 10));
+	list(set_of(2, "/b", 10));
+	for (int i = 0; i < 6; i++)
+		end_refresh();
+	release(set_of(1, "/a", 15));
+	EXPECT(sent_by("/a") == 15 && job_is_complete(job_titled("/a")));
+
+	for (int i = 0; i < 6; i++)
+		end_refresh();
+	EXPECT(TAILQ_EMPTY(&books.sets) && !job_is_complete(job_titled("/b")));
+}
+
 static void a_set_that_vanishes_unannounced_leaves_its_job_incomplete(void)
 {
 	books.hears_releases = false;
@@ -363,6 +377,28 @@ static void parts_are_decoded_by_their_layout_or_their_own_names(void)
 	set_decoder_clear(&decoder);
 }
 
+static void a_set_that_is_listed_before_its_first_sample_lacks_nothing(void)
+{
+	struct host host = { .selection = &(struct selection){} };
+	struct set_decoder decoder = { &books, &host, describe };
+	__u32 buffer[256];
+	struct nlmsghdr *message = begin(buffer, RDMA_STATS_CMD_SET_GET);
+	struct nlattr *part;
+
+	mnl_attr_put_u32(message, RDMA_STATS_A_SET_SERIAL, 1);
+	mnl_attr_put_u64(message, RDMA_STATS_A_SET_CREATED_NS, START);
+	mnl_attr_put_u32(message, RDMA_STATS_A_SET_PID, 1001);
+	mnl_attr_put_strz(message, RDMA_STATS_A_SET_CGROUP, "/a");
+	part = mnl_attr_nest_start(message, RDMA_STATS_A_SET_PART);
+	put_names(message, "sent_bytes");
+	mnl_attr_put_u32(message, RDMA_STATS_A_SOURCE_GENERATION, 0);
+	mnl_attr_nest_end(message, part);
+	sets_decode(message, &decoder);
+	end_refresh();
+	release(set_of(1, "/a", 15));
+	EXPECT(sent_by("/a") == 15 && job_is_complete(job_titled("/a")));
+}
+
 static const struct test tests[] = {
 	TEST(cgroups_are_named_by_their_paths),
 	TEST(the_steps_of_a_job_add_up_with_those_that_ended),
@@ -370,6 +406,7 @@ static const struct test tests[] = {
 	TEST(ports_that_swap_names_keep_their_ledgers),
 	TEST(what_came_before_the_start_is_left_out),
 	TEST(a_release_may_come_after_a_listing_without_its_set),
+	TEST(a_release_that_is_many_listings_late_counts_once),
 	TEST(a_set_that_vanishes_unannounced_leaves_its_job_incomplete),
 	TEST(the_sets_of_a_silent_port_are_kept),
 	TEST(an_id_that_another_process_has_is_another_set),
@@ -379,6 +416,7 @@ static const struct test tests[] = {
 	TEST(a_job_is_forgotten_only_once_its_end_was_shown),
 	TEST(a_cgroup_cannot_write_to_the_terminal),
 	TEST(parts_are_decoded_by_their_layout_or_their_own_names),
+	TEST(a_set_that_is_listed_before_its_first_sample_lacks_nothing),
 };
 
 int main(void)
