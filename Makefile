@@ -128,7 +128,7 @@ check-series check-layout check-installer check-kunit check-builds check-debs ch
 check-series check-series-full check-layout check-builds: series-inputs
 check-layout: $(work)/guest/initrd $(build)/tools.stamp
 check-kunit check-series-full: debug-guest
-check-debs check-upgrade: $(build)/packages-deb.stamp
+check-builds check-debs check-upgrade: $(build)/packages-deb.stamp
 check-builds check-series-full check-debs check-upgrade: $(build)/packages-full.stamp
 check-installer check-builds check-debs check-upgrade: guest
 series-inputs: $(tree).stamp $(upstream).stamp $(work)/series.stamp
